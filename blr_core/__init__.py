@@ -1,9 +1,8 @@
 """Bayesian linear regression in square-root form, on NumPy alone."""
 
-from .bases import Basis, Fourier, Function, Gaussian, Linear, Polynomial, Sigmoid
-from .belief import Belief, Evidence, prior
-from .checks import Check, Diagnosis, diagnose
-from .classical import (
+from blr_core.diagnostics.checks import Check, Diagnosis, diagnose
+from blr_core.inference.belief import Belief, Evidence, prior
+from blr_core.inference.classical import (
     LeastSquares,
     RidgePath,
     least_squares,
@@ -12,12 +11,13 @@ from .classical import (
     ridge_path,
     weight_sd_for,
 )
-from .distributions import Joint, Pointwise
-from .draws import normal_draws, uniform_draws
-from .evidence import Maximum, best_evidence, evidence_surface, maximize_evidence
-from .priors import KnownNoise, Noise, UnknownNoise
-from .special import quantile
-from .summary import Summary, summarize
+from blr_core.inference.distributions import Joint, Pointwise
+from blr_core.inference.evidence import Maximum, best_evidence, evidence_surface, maximize_evidence
+from blr_core.inference.summary import Summary, summarize
+from blr_core.model.bases import Basis, Fourier, Function, Gaussian, Linear, Polynomial, Sigmoid
+from blr_core.model.priors import KnownNoise, Noise, UnknownNoise
+from blr_core.numerics.draws import normal_draws, uniform_draws
+from blr_core.numerics.special import quantile
 
 __all__ = [
     "Basis",

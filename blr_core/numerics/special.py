@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .arguments import Array, positive, probability
+from blr_core.arguments import Array, positive, probability
 
 
 def _log_gamma_ratio(a: float, step: float) -> float:

@@ -10,11 +10,11 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array, chunks, frozen, observations
-from .bases import Basis
-from .special import beta_cdf, f_tail
-from .summary import summarize
-from .triangular import blocked_triangle, column_norms, squares
+from blr_core.arguments import Array, chunks, frozen, observations
+from blr_core.inference.summary import summarize
+from blr_core.model.bases import Basis
+from blr_core.numerics.special import beta_cdf, f_tail
+from blr_core.numerics.triangular import blocked_triangle, column_norms, squares
 
 _TESTS = {
     "linearity": "F test for added curvature",

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import LARGEST, Array, numbers, per_weight, positive, positives
-from .bases import Basis
-from .belief import Belief
-from .priors import KnownNoise, UnknownNoise, WeightPrior, weight_prior
-from .spectrum import Spectrum, spectrum
-from .summary import Summary, summarize
+from blr_core.arguments import LARGEST, Array, numbers, per_weight, positive, positives
+from blr_core.inference.belief import Belief
+from blr_core.inference.spectrum import Spectrum, spectrum
+from blr_core.inference.summary import Summary, summarize
+from blr_core.model.bases import Basis
+from blr_core.model.priors import KnownNoise, UnknownNoise, WeightPrior, weight_prior
 
 NO_SIGNAL = "The evidence rises as the prior SD falls to zero: the data look like noise alone."
 NO_NOISE = "The evidence rises as the noise SD falls to zero: the model can fit the data exactly."

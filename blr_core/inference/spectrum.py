@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arguments import Array
-from .special import log_density
-from .summary import Summary
+from blr_core.arguments import Array
+from blr_core.inference.summary import Summary
+from blr_core.numerics.special import log_density
 
 
 def decompose(rows: Array) -> tuple[Array, Array]:

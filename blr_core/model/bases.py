@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import MOST_WEIGHTS, Array, numbers, points, positive, whole
-from .extended import exact_product
+from blr_core.arguments import MOST_WEIGHTS, Array, numbers, points, positive, whole
+from blr_core.numerics.extended import exact_product
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -5,7 +5,7 @@ It uses float64 alone, so it gives the same digits on every platform, which `lon
 
 import numpy as np
 
-from .arguments import Array
+from blr_core.arguments import Array
 
 
 def _halves(a: Array) -> tuple[Array, Array]:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array, chunks, frozen, number, numbers, observations, positive
-from .bases import Basis
-from .belief import prior
-from .distributions import Pointwise
-from .extended import exact_dot, exact_sum
-from .priors import KnownNoise
-from .spectrum import decompose
-from .summary import Summary, summarize
-from .triangular import column_norms, invert, squares
+from blr_core.arguments import Array, chunks, frozen, number, numbers, observations, positive
+from blr_core.inference.belief import prior
+from blr_core.inference.distributions import Pointwise
+from blr_core.inference.spectrum import decompose
+from blr_core.inference.summary import Summary, summarize
+from blr_core.model.bases import Basis
+from blr_core.model.priors import KnownNoise
+from blr_core.numerics.extended import exact_dot, exact_sum
+from blr_core.numerics.triangular import column_norms, invert, squares
 
 
 @dataclass(frozen=True, eq=False)

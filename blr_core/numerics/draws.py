@@ -9,7 +9,7 @@ import random
 
 import numpy as np
 
-from .arguments import Array, whole
+from blr_core.arguments import Array, whole
 
 Shape = int | tuple[int, ...]
 

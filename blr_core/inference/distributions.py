@@ -10,10 +10,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array, floats, frozen, numbers, positive, probability, weight_vectors, whole
-from .draws import chi_squared_draws, normal_draws
-from .special import log_density, quantile
-from .triangular import invert, lower_root, squares
+from blr_core.arguments import (
+    Array,
+    floats,
+    frozen,
+    numbers,
+    positive,
+    probability,
+    weight_vectors,
+    whole,
+)
+from blr_core.numerics.draws import chi_squared_draws, normal_draws
+from blr_core.numerics.special import log_density, quantile
+from blr_core.numerics.triangular import invert, lower_root, squares
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array, frozen, numbers, per_weight, positive, positives
-from .triangular import invert, lower_root
+from blr_core.arguments import Array, frozen, numbers, per_weight, positive, positives
+from blr_core.numerics.triangular import invert, lower_root
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import (
+from blr_core.arguments import (
     LARGEST,
     LONGEST_BLOCK,
     Array,
@@ -21,8 +21,8 @@ from .arguments import (
     positive,
     weight_vectors,
 )
-from .bases import Basis
-from .triangular import (
+from blr_core.model.bases import Basis
+from blr_core.numerics.triangular import (
     blocked_triangle,
     column_norms,
     invert,

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .arguments import Array
+from blr_core.arguments import Array
 
 
 @lru_cache(maxsize=8)

@@ -10,13 +10,20 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import Array, chunks, observations, points, whole
-from .bases import Basis
-from .distributions import Joint, Pointwise
-from .priors import KnownNoise, Noise, UnknownNoise, WeightPrior, WeightSD, weight_prior
-from .special import log_density
-from .summary import Summary, checked_basis, summarize
-from .triangular import invert, merged, squares
+from blr_core.arguments import Array, chunks, observations, points, whole
+from blr_core.inference.distributions import Joint, Pointwise
+from blr_core.inference.summary import Summary, checked_basis, summarize
+from blr_core.model.bases import Basis
+from blr_core.model.priors import (
+    KnownNoise,
+    Noise,
+    UnknownNoise,
+    WeightPrior,
+    WeightSD,
+    weight_prior,
+)
+from blr_core.numerics.special import log_density
+from blr_core.numerics.triangular import invert, merged, squares
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What is assumed, as frozen values: terms, formulas, priors and noise."""

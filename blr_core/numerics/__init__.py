@@ -1,0 +1,1 @@
+"""Triangular factors, extended precision, special functions and seeded draws."""
