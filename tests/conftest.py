@@ -29,7 +29,7 @@ def run_in_pyodide(tmp_path):
         code = script.read_text("utf-8") if isinstance(script, Path) else script
         (tmp_path / "script.py").write_text(code, "utf-8")
         start = "exec(compile(open('/work/script.py').read(), 'script.py', 'exec'))"
-        files = package_files("blr_core") | package_files("blr_app")
+        files = package_files("blr_core") | package_files("blr_tables") | package_files("blr_app")
         return tools.run_python("run the script", start, tmp_path, library(), files)
 
     return run

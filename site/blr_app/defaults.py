@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from blr_app.analysis import Analysis, automatic, design, roles, sources
 from blr_app.analysis.automatic import FLAT, PRIOR_KEYS, WEAK
-from blr_app.errors import InputError
+from blr_app.errors import REFUSALS
 from blr_app.state import State
 from blr_app.state.state import OF_THE_COLUMNS
 from blr_app.store import READING_KEYS, has_table, is_own_table, table_of
@@ -22,9 +22,9 @@ def with_columns(state: State) -> State:
     try:
         target = state.target or roles.default_target(table, state.inputs or ())
         inputs = state.inputs or (roles.default_input(table, target),)
-    except InputError:
+    except REFUSALS:
         for sheet in table.sheets if state.sheet is None else ():  # The first may be a cover.
-            with suppress(InputError):
+            with suppress(*REFUSALS):
                 return with_columns(_put(state, {"sheet": sheet}))
         raise
     return _put(state, {"target": target, "inputs": inputs})

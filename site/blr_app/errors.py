@@ -1,5 +1,10 @@
-"""The one kind of error whose message is written for the person using the page."""
+"""The errors whose messages are written for the person using the page."""
+
+from blr_tables.errors import TableError
 
 
 class InputError(ValueError):
     """A link, a typed value or a file that cannot be used. The message names the cause."""
+
+
+REFUSALS = (InputError, TableError)

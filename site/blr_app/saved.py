@@ -10,8 +10,8 @@ import re
 from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.store import table_name
-from blr_app.tables import limits
-from blr_app.tables.table import quoted
+from blr_tables import limits
+from blr_tables.table import quoted
 
 VERSION = 1
 _NAME = b"BLR Explorer work, version "

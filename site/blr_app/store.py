@@ -14,7 +14,8 @@ from blr_app import progress
 from blr_app.errors import InputError
 from blr_app.scenarios import SCENARIOS
 from blr_app.state import State
-from blr_app.tables.table import Table, quoted
+from blr_tables.errors import TableError
+from blr_tables.table import Table, quoted
 
 READING_KEYS = ("sheet", "encoding", "separator", "header", "formats")
 TABLE_KEYS = ("data", "file", *READING_KEYS)
@@ -91,7 +92,7 @@ def _key(state: State) -> tuple[object, ...]:
 
 
 def _read(state: State) -> Table:
-    from blr_app.tables.read import read_table, read_text  # The default figure has no table.
+    from blr_tables.read import read_table, read_text  # The default figure has no table.
 
     formats, name = formats_of(state), table_name(state)
     if not is_own_table(state):
@@ -110,7 +111,7 @@ def _read(state: State) -> Table:
             separator=state.separator,
             progress=partial(progress.report, "Reading the table"),
         )
-    except InputError as error:
+    except TableError as error:
         raise InputError(f"{quoted(name)} could not be read. {error}") from None
     except MemoryError:
         raise InputError(

@@ -5,6 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from blr_tables.table import counted as counted
+from blr_tables.table import quoted as quoted
+
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -35,10 +38,6 @@ def boxed(value: float, digits: int = 12) -> str:
 
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.9g}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(text: str, most: int) -> str:

@@ -12,12 +12,12 @@ from blr_app import store
 from blr_app.actions import ACTIONS, QUERIES
 from blr_app.actions.files import WITHOUT_FIGURE
 from blr_app.analysis import Analysis
-from blr_app.errors import InputError
+from blr_app.errors import REFUSALS
 from blr_app.figure import Figure
 from blr_app.state import State
-from blr_app.tables.limits import MAX_BYTES
 from blr_app.transition import advance, arrive
 from blr_app.wire import Wire
+from blr_tables.limits import MAX_BYTES
 
 _open: dict[int, tuple[Figure, Wire]] = {}
 
@@ -42,7 +42,7 @@ def handle(
         except store.Missing as missing:
             needs = {"key": missing.key, "source": missing.source, "most_bytes": MAX_BYTES}
             reply = {"error": str(missing), "needs": needs}
-        except InputError as error:
+        except REFUSALS as error:
             reply = {"error": str(error)}
     store.keep_only(figure.analysis.state for figure, _ in _open.values())
     return json.dumps(reply, allow_nan=False, ensure_ascii=True, separators=(",", ":"))

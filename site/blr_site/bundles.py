@@ -17,7 +17,7 @@ _IMPORT = re.compile(rb"^\s*(?:from \S+ )?import (?:\([^)]*\)|.*)", re.MULTILINE
 
 
 def app_sources() -> Files:
-    return package_files("blr_core") | package_files("blr_app")
+    return package_files("blr_core") | package_files("blr_tables") | package_files("blr_app")
 
 
 def _tour(sources: Files) -> Path:

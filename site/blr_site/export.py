@@ -11,10 +11,10 @@ from urllib.parse import unquote
 from blr_app import store
 from blr_app.errors import InputError
 from blr_app.state import State
-from blr_app.tables.limits import check_bytes
 from blr_app.transition import arrive
 from blr_site.contents import EXPORT_FORMAT, site_assets
 from blr_site.errors import BuildError
+from blr_tables.limits import check_bytes
 
 _BEFORE_THE_STATE = re.compile(r"\s*(\w+://[^#]*#?|[^#=]*#)")
 

@@ -15,7 +15,7 @@ RUNS = 3
 
 def builds(work):
     """Seconds for the first build, and for one after an edit to a view, then to a lesson."""
-    for package in ("blr_core", "blr_app", "blr_site"):
+    for package in ("blr_core", "blr_tables", "blr_app", "blr_site"):
         shutil.copytree(Path(find_spec(package).origin).parent, work / package)
     for download in (tools.node_modules().parent, tools.wheels()[0].parent):
         shutil.copytree(download, work / "cache" / Path(*download.parts[-3:]), symlinks=True)

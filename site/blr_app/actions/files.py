@@ -8,8 +8,8 @@ from blr_app.analysis import Analysis, Undefined, automatic
 from blr_app.errors import InputError
 from blr_app.exports.pieces import Piece, stem
 from blr_app.store import with_format
-from blr_app.tables import limits
 from blr_app.typed import read_number
+from blr_tables import limits
 
 _exports: dict[int, Iterator[Piece]] = {}
 
@@ -78,7 +78,7 @@ def _identify(request: Request) -> object:
 def _admit(request: Request) -> None:
     """Refuse a file by its size alone, and fetch the libraries that reading one takes."""
     limits.check_bytes(request["size"])
-    for module in ("blr_app.tables.read", "blr_app.saved", "charset_normalizer"):
+    for module in ("blr_tables.read", "blr_app.saved", "charset_normalizer"):
         import_module(module)
 
 

@@ -12,8 +12,8 @@ from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.kinds import LARGEST
 from blr_app.store import with_format
-from blr_app.tables.table import FORMATS, Column, Table, quoted
 from blr_app.wording import counted, number
+from blr_tables.table import FORMATS, Column, Table, quoted
 
 
 def from_table(table: Table, state: State) -> Dataset:

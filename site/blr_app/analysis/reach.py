@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from blr_app.analysis.dataset import Array, Dataset
 from blr_app.analysis.notes import Note
-from blr_app.tables.table import quoted
 from blr_app.wording import number
+from blr_tables.table import quoted
 
 _BLOCK = 16_384
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from blr_app.errors import InputError
 from blr_app.state.keys import MOST_WEIGHTS
-from blr_app.tables.table import Column, Table, quoted
+from blr_tables.table import Column, Table, quoted
 
 _LABEL = re.compile(r"id|index|idx|obs|case|nr|no\.?|#|row\w*|column ?1|unnamed.*|.*[ _.]id", re.I)
 

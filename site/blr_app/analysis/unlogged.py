@@ -8,8 +8,8 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis.dataset import Array, Dataset
 from blr_app.analysis.notes import Note
-from blr_app.tables.table import quoted
 from blr_app.wording import number, percent
+from blr_tables.table import quoted
 
 
 def unlogged(prediction: blr.Pointwise, level: float) -> list[float]:

@@ -12,10 +12,10 @@ from blr_app.analysis.reach import reach_of
 from blr_app.errors import InputError
 from blr_app.exports.pieces import MARK, Piece, blocks, csv_lines, inert, stem
 from blr_app.store import formats_of, has_table, table_of
-from blr_app.tables.read import read_table
-from blr_app.tables.table import FORMATS, Column, Table, quoted
 from blr_app.wording import counted, percent
 from blr_app.years import as_dates
+from blr_tables.read import read_table
+from blr_tables.table import FORMATS, Column, Table, quoted
 
 _EXTRAPOLATED = "extrapolation"
 _TYPED = Column("", "number", np.empty(0))

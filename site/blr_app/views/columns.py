@@ -5,10 +5,10 @@ import numpy as np
 from blr_app.analysis import Analysis, roles
 from blr_app.sheet import Sheet
 from blr_app.store import has_table, is_own_table, table_name, table_of, with_format
-from blr_app.tables.read import ENCODINGS, SEPARATORS
-from blr_app.tables.table import FORMATS, Column
 from blr_app.wording import counted, number
 from blr_app.years import as_dates
+from blr_tables.read import ENCODINGS, SEPARATORS
+from blr_tables.table import FORMATS, Column
 
 _COLUMNS_A_PAGE = 25
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from blr_app.errors import InputError
-from blr_app.tables.limits import MAX_BYTES
 from blr_site.errors import BuildError
 from blr_site.guest.archive import Files
+from blr_tables.limits import MAX_BYTES
 
 
 class Folder:

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blr_app.errors import InputError
-from blr_app.tables.read import SEPARATORS, read_table, read_text
-from blr_app.tables.table import FORMATS
+from blr_tables.errors import TableError
+from blr_tables.read import SEPARATORS, read_table, read_text
+from blr_tables.table import FORMATS
 
 from .contents import contents
 from .test_files import xlsx
@@ -47,7 +47,7 @@ def assert_sound(table):
     st.none() | st.integers(0, 3),
 )
 def test_any_text(grid, delimiter, separator, header):
-    with suppress(InputError):
+    with suppress(TableError):
         text = "\n".join(map(delimiter.join, grid))
         assert_sound(read_text(text, separator=separator, header=header))
 
@@ -57,14 +57,14 @@ def test_any_text(grid, delimiter, separator, header):
 def test_any_cells_in_any_format(column, name):
     csv.writer(text := io.StringIO()).writerows([("n", "v"), *enumerate(column)])
     formats = {"v": name} if name else None
-    with suppress(InputError):
+    with suppress(TableError):
         assert_sound(read_text(text.getvalue(), formats=formats, separator="comma", header=1))
 
 
 @seeded
 @given(st.binary(max_size=60))
 def test_any_bytes(content):
-    with suppress(InputError):
+    with suppress(TableError):
         assert_sound(read_table(content))
 
 
@@ -74,7 +74,7 @@ WORKBOOK = xlsx({"One": [["x", "y"], [1, 2], [3, 4]]})
 @settings(seeded, max_examples=60)
 @given(st.integers(4, len(WORKBOOK)), st.binary(max_size=4))
 def test_a_damaged_workbook(place, damage):
-    with suppress(InputError):
+    with suppress(TableError):
         assert_sound(read_table(WORKBOOK[:place] + damage + WORKBOOK[place + 4 :]))
 
 

@@ -9,8 +9,8 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
+from blr_tables import limits
+from blr_tables.errors import TableError
 
 # A cell that is not self-closing, as one with only a style is, and where it says it stands.
 _XLSX_CELL = re.compile(rb"""c (?:[^<>]*? )??r=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)><(?!/)""")
@@ -24,14 +24,14 @@ def check_archive(content: bytes, progress: Callable[[float], None]) -> None:
     with zipfile.ZipFile(packed) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > limits.MAX_UNPACKED:
-            raise InputError(
+            raise TableError(
                 f"The workbook unpacks to more than the limit of {limits.MAX_UNPACKED // 10**6} "
                 "MB. Save the sheet that you need as CSV."
             )
         if any(
             member.filename.endswith(".bin") and "sheets/" in member.filename for member in members
         ):
-            raise InputError("Binary workbooks (xlsb) cannot be read. Save it as xlsx or CSV.")
+            raise TableError("Binary workbooks (xlsb) cannot be read. Save it as xlsx or CSV.")
         for member in sorted(members, key=lambda member: member.header_offset):
             # Reading each part to its end also proves that its stated size is true.
             pieces = _pieces(archive, member)

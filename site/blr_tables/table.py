@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_app.errors import InputError
+from blr_tables.errors import TableError
 
 Kind = Literal["number", "date", "text"]
 Floats = NDArray[np.float64]
@@ -95,7 +95,7 @@ class Table:
             if column.name == name:
                 return column
         listed = ", ".join(map(quoted, self.names[:30])) + (", …" if self.names[30:] else "")
-        raise InputError(f"The table has no column {quoted(name)}. Its columns are {listed}.")
+        raise TableError(f"The table has no column {quoted(name)}. Its columns are {listed}.")
 
     def left_out(self, names: Iterable[str]) -> tuple[str, ...]:
         """Say which rows a fit on these columns loses, and why. Each row is counted once."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from blr_app.errors import InputError
-from blr_app.tables.layout import VALUES, Layout, Row
+from blr_tables.errors import TableError
+from blr_tables.layout import VALUES, Layout, Row
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,7}[%°/^²³$€£].{0,7}|units?:?|-|1|[kMGmµμncdh]?(m|g|s|[lL]|Pa|Hz|[NJWVAKΩ]|Wh"
@@ -35,13 +35,13 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
     hashes_are_data = 2 * len(labels) > len(below)
     body = [row for row in below if hashes_are_data or not row.has_hash]
     if not body:
-        raise InputError("The table has no rows of data.")
+        raise TableError("The table has no rows of data.")
     core = _core(body)
     layout = Layout(_usual_kinds(core, spaced), hashes_are_data=hashes_are_data)
     if header:
         named = next((row for row in rows if row.number == header), None)
         if named is None:
-            raise InputError(f"Row {header} is empty, so it cannot hold the column names.")
+            raise TableError(f"Row {header} is empty, so it cannot hold the column names.")
         return _under(layout, _uncommented(named), body, spaced)
     if spaced:
         longest = max(layout.width, *(len(row.cells) for row in core if layout.is_data(row)), 0)

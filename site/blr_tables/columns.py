@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from blr_app.tables import dates
-from blr_app.tables.cells import (
+from blr_tables import dates
+from blr_tables.cells import (
     MISSING_TEXT,
     Numeral,
     is_currency,
@@ -19,7 +19,7 @@ from blr_app.tables.cells import (
     text_of,
     tidy,
 )
-from blr_app.tables.table import Floats, Indices, Kind, quoted
+from blr_tables.table import Floats, Indices, Kind, quoted
 
 NUMBER_FORMATS = ("point", "comma")
 _TO_PYTHON = {

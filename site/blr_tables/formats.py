@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_app.tables.cells import text_of
-from blr_app.tables.columns import NUMBER_FORMATS, Cells, Reading, kind_of_column, read_as
-from blr_app.tables.dates import ORDERS, read_compact
-from blr_app.tables.table import Column, Floats, Indices, counted, quoted
+from blr_tables.cells import text_of
+from blr_tables.columns import NUMBER_FORMATS, Cells, Reading, kind_of_column, read_as
+from blr_tables.dates import ORDERS, read_compact
+from blr_tables.table import Column, Floats, Indices, counted, quoted
 
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _CODES_FOR_MISSING = (-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)

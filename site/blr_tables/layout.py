@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from blr_app.tables.cells import is_missing, numeral, plain, shape_of, tidy
-from blr_app.tables.dates import is_clock, stamp
+from blr_tables.cells import is_missing, numeral, plain, shape_of, tidy
+from blr_tables.dates import is_clock, stamp
 
 VALUES = ("number", "measure", "date", "clock")
 """The kinds of cell that only data hold. A measure is a number with a word: "12 kg"."""

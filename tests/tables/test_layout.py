@@ -2,8 +2,8 @@
 
 import pytest
 
-from blr_app.errors import InputError
-from blr_app.tables.read import read_text
+from blr_tables.errors import TableError
+from blr_tables.read import read_text
 
 from .contents import contents
 
@@ -154,7 +154,7 @@ def test_the_user_can_overrule_the_header_and_the_separator():
     ],
 )
 def test_a_refusal_names_its_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(TableError, match=cause):
         read_text(text)
 
 
@@ -162,5 +162,5 @@ def test_a_refusal_names_its_cause(text, cause):
     "options", [{"separator": "dash"}, {"header": -1}, {"header": 9}, {"formats": {"x": "roman"}}]
 )
 def test_a_bad_option_is_refused(options):
-    with pytest.raises(InputError):
+    with pytest.raises(TableError):
         read_text("x,y\n1,2", **options)

@@ -8,12 +8,12 @@ from typing import cast
 
 import numpy as np
 
-from blr_app.errors import InputError
-from blr_app.tables.cells import Cell, text_of
-from blr_app.tables.columns import Cells
-from blr_app.tables.layout import VALUES, Layout, Row
-from blr_app.tables.table import Floats, Indices, counted, quoted
-from blr_app.tables.totals import STATISTIC, SUMMARY
+from blr_tables.cells import Cell, text_of
+from blr_tables.columns import Cells
+from blr_tables.errors import TableError
+from blr_tables.layout import VALUES, Layout, Row
+from blr_tables.table import Floats, Indices, counted, quoted
+from blr_tables.totals import STATISTIC, SUMMARY
 
 FOOT = 200
 """How many rows at the end are searched for a footer."""
@@ -98,7 +98,7 @@ class Body:
         if self._counts.get(_OVERFULL, 0) > max(1, self.n_rows // 20):
             raise too_many_cells(self._first[_OVERFULL], self.layout.width)
         if not self.n_rows:
-            raise InputError("The table has no rows of data.")
+            raise TableError("The table has no rows of data.")
         notes = []
         for reason, row in self._first.items():
             count, text = self._counts[reason], quoted(" ".join(row.filled))
@@ -202,8 +202,8 @@ class Body:
         return _FOOTER if label.endswith(":") or (misses and ": " in label) else None
 
 
-def too_many_cells(row: Row, width: int) -> InputError:
-    return InputError(
+def too_many_cells(row: Row, width: int) -> TableError:
+    return TableError(
         f"Row {row.number} has {len(row.cells)} cells, but the table has "
         f"{counted(width, 'column')}. Name every column, put quotation marks around cells that "
         "contain the separator, or choose another separator or header row."

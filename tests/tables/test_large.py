@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.bulk import Bulk
-from blr_app.tables.read import read_table, read_text
+from blr_tables import limits
+from blr_tables.bulk import Bulk
+from blr_tables.errors import TableError
+from blr_tables.read import read_table, read_text
 
 from .contents import contents
 
@@ -104,7 +104,7 @@ def test_progress_rises_to_one():
 def test_the_limits_admit_a_million_rows_of_ten_columns_and_100_mb():
     limits.check_bytes(100 * 2**20)
     limits.check_shape(1_000_001, 10, limits.MAX_SHEET_CELLS)
-    with pytest.raises(InputError, match="limit of 200 MB"):
+    with pytest.raises(TableError, match="limit of 200 MB"):
         read_table(bytes(limits.MAX_BYTES + 1))
 
 
@@ -118,10 +118,10 @@ def test_the_limits_admit_a_million_rows_of_ten_columns_and_100_mb():
     ids=["rows", "columns", "line"],
 )
 def test_a_table_past_a_limit_is_refused(row, count, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(TableError, match=cause):
         read_text(row * count)
 
 
 def test_short_rows_cannot_get_round_the_limit_on_cells():
-    with pytest.raises(InputError, match="cells, and the limit is 25,000,000"):
+    with pytest.raises(TableError, match="cells, and the limit is 25,000,000"):
         read_text(("1," * 999 + "1\n") * 100 + "1\n" * 30_000)

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_app.tables.table import Floats
+from blr_tables.table import Floats
 
 Integers = NDArray[np.int64]
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blr_app.errors import InputError
-from blr_app.tables.read import read_text
+from blr_tables.errors import TableError
+from blr_tables.read import read_text
 
 from .contents import contents
 
@@ -154,5 +154,5 @@ def test_rows_left_out_are_counted_once_each_with_the_reason():
 
 
 def test_asking_for_an_absent_column_lists_the_names():
-    with pytest.raises(InputError, match=r'no column "z"\. Its columns are "n", "v"'):
+    with pytest.raises(TableError, match=r'no column "z"\. Its columns are "n", "v"'):
         table_of(["1"]).column("z")

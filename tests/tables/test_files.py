@@ -10,9 +10,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.read import read_table
+from blr_tables import limits
+from blr_tables.errors import TableError
+from blr_tables.read import read_table
 
 from .contents import contents
 
@@ -58,20 +58,20 @@ def test_a_name_reads_the_same_in_each_usual_encoding(name, encoding, end):
 def test_another_encoding_can_be_chosen():
     table = read_table("Рост,y\n1,2".encode("cp1251"), encoding="cp1251")
     assert (table.names, table.encoding) == (("Рост", "y"), "cp1251")
-    with pytest.raises(InputError, match="Choose another encoding"):
+    with pytest.raises(TableError, match="Choose another encoding"):
         read_table("Größe,y\n1,2".encode("cp1252"), encoding="utf_8")
 
 
 def test_utf_16_without_a_mark_is_refused_until_it_is_chosen():
     content = "Größe,y\n1,2".encode("utf-16-le")
-    with pytest.raises(InputError, match="UTF-16 without a mark"):
+    with pytest.raises(TableError, match="UTF-16 without a mark"):
         read_table(content)
     assert contents(read_table(content, encoding="utf_16_le")) == {"Größe": [1], "y": [2]}
 
 
 def test_text_is_read_without_the_libraries_that_the_page_fetches_on_demand():
     code = (
-        f"import sys; sys.path[:0] = {sys.path!r}; from blr_app.tables.read import read_text;"
+        f"import sys; sys.path[:0] = {sys.path!r}; from blr_tables.read import read_text;"
         "read_text('1,2'); print({'charset_normalizer', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -101,9 +101,9 @@ def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen():
     table = read_table(content)
     assert (table.sheets, table.sheet, table.n_rows) == (("Blank", "Cover", "A", "B"), "A", 3)
     assert contents(read_table(content, sheet="B")) == {"z": [9]}
-    with pytest.raises(InputError, match="sheet is empty"):
+    with pytest.raises(TableError, match="sheet is empty"):
         read_table(content, sheet="Blank")
-    with pytest.raises(InputError, match=r'no sheet "C"\. Its sheets are "Blank"'):
+    with pytest.raises(TableError, match=r'no sheet "C"\. Its sheets are "Blank"'):
         read_table(content, sheet="C")
 
 
@@ -130,7 +130,7 @@ def test_a_far_away_cell_is_refused_before_the_sheet_is_loaded():
         sheet["ALL1000000"] = 1
 
     for content in (xlsx({"One": [[1, 2]]}, far), ods(ods_row(1, 1_000_000, 1000))):
-        with pytest.raises(InputError, match="spans 1,000,000,000 cells"):
+        with pytest.raises(TableError, match="spans 1,000,000,000 cells"):
             read_table(content)
 
 
@@ -145,7 +145,7 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED", 1_000_000)
     content = xlsx({"One": [["a" * 30_000 + str(n)] for n in range(40)]})
     assert len(content) < 20_000
-    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
+    with pytest.raises(TableError, match="unpacks to more than the limit of 1 MB"):
         read_table(content)
 
 
@@ -154,5 +154,5 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
     [b"PK\x03\x04 cut short", b"\xd0\xcf\x11\xe0 cut short", b"%PDF-1.7", bytes(range(256))],
 )
 def test_other_files_are_refused(content):
-    with pytest.raises(InputError, match=r"not a (table|workbook)"):
+    with pytest.raises(TableError, match=r"not a (table|workbook)"):
         read_table(content)

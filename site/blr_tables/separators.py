@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.header import find_layout
-from blr_app.tables.layout import Layout, Row
+from blr_tables import limits
+from blr_tables.errors import TableError
+from blr_tables.header import find_layout
+from blr_tables.layout import Layout, Row
 
 SEPARATORS: dict[str, str] = {
     "tab": "Tab",
@@ -53,7 +53,7 @@ def split(
                 break
     except csv.Error:
         number = done + 1 if start + reader.line_num > done else numbers[-1]
-        raise InputError(
+        raise TableError(
             f"Row {number} opens a quotation mark that is not closed, or has a cell of over "
             f"{csv.field_size_limit():,} characters. Mend that row and try again."
         ) from None
@@ -98,7 +98,7 @@ def find_separator(lines: Sequence[str], stop: int, header: int | None) -> tuple
     for name in filter(present.__contains__, SEPARATORS):
         try:
             trials.append((name, *try_separator(lines, stop, name, header)))
-        except InputError as error:
+        except TableError as error:
             errors.append(error)
     scores = [_score(*trial) for trial in trials]
     most = max((count for count, _ in scores), default=0)

@@ -6,12 +6,12 @@ from itertools import accumulate
 
 import numpy as np
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.body import FOOT, Body, block_rows, too_many_cells
-from blr_app.tables.bulk import plan_bulk
-from blr_app.tables.layout import VALUES, Layout, Row
-from blr_app.tables.separators import (
+from blr_tables import limits
+from blr_tables.body import FOOT, Body, block_rows, too_many_cells
+from blr_tables.bulk import plan_bulk
+from blr_tables.errors import TableError
+from blr_tables.layout import VALUES, Layout, Row
+from blr_tables.separators import (
     DELIMITERS,
     TOKENS,
     column_spans,
@@ -71,9 +71,9 @@ def _lines(text: str) -> list[str]:
     while lines and not lines[-1].strip("\x1a\0 \t"):
         lines.pop()
     if not lines:
-        raise InputError("The file is empty.")
+        raise TableError("The file is empty.")
     if max(map(len, lines)) > limits.MAX_LINE:
-        raise InputError(
+        raise TableError(
             f"The file has a line of over {limits.MAX_LINE:,} characters, so it is not a table."
         )
     return lines

@@ -16,14 +16,14 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.archive import check_archive
-from blr_app.tables.body import Body, block_rows
-from blr_app.tables.cells import Cell, text_of
-from blr_app.tables.header import find_layout
-from blr_app.tables.layout import Row
-from blr_app.tables.table import quoted
+from blr_tables import limits
+from blr_tables.archive import check_archive
+from blr_tables.body import Body, block_rows
+from blr_tables.cells import Cell, text_of
+from blr_tables.errors import TableError
+from blr_tables.header import find_layout
+from blr_tables.layout import Row
+from blr_tables.table import quoted
 
 
 def read_workbook(
@@ -37,7 +37,7 @@ def read_workbook(
             listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             names = tuple(each.name for each in listed)
             if sheet is not None and sheet not in names:
-                raise InputError(
+                raise TableError(
                     f"The workbook has no sheet {quoted(sheet)}. "
                     f"Its sheets are {', '.join(map(quoted, names))}."
                 )
@@ -58,12 +58,12 @@ def read_workbook(
 def _library_errors() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt):
+    except (TableError, KeyboardInterrupt):
         raise
     except PasswordError:
-        raise InputError("The workbook has a password. Save a copy without one.") from None
+        raise TableError("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
-        raise InputError(
+        raise TableError(
             "The file is damaged, or is not a workbook. Save the table again as xlsx or CSV."
         ) from error
 
@@ -85,7 +85,7 @@ def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
         if sum(counts) > most:
             best, most = sheet, sum(counts)
     if best is None:
-        raise InputError(f"The {'workbook' if names[1:] else 'sheet'} is empty.")
+        raise TableError(f"The {'workbook' if names[1:] else 'sheet'} is empty.")
     return best
 
 

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_app.tables.body import Body
-from blr_app.tables.cells import MISSING_TEXT, Cell, translate
-from blr_app.tables.columns import NUMBER_FORMATS
-from blr_app.tables.formats import understand
-from blr_app.tables.layout import VALUES
-from blr_app.tables.separators import DELIMITERS
-from blr_app.tables.table import Floats
-from blr_app.tables.totals import SUMMARY
+from blr_tables.body import Body
+from blr_tables.cells import MISSING_TEXT, Cell, translate
+from blr_tables.columns import NUMBER_FORMATS
+from blr_tables.formats import understand
+from blr_tables.layout import VALUES
+from blr_tables.separators import DELIMITERS
+from blr_tables.table import Floats
+from blr_tables.totals import SUMMARY
 
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _GAPS = MISSING_TEXT - {"."}  # That one would be mistaken once the marks are swapped.

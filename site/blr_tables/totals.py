@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_app.tables.table import Column, Floats
+from blr_tables.table import Column, Floats
 
 _TOTAL = (
     r"(?:sub-?|grand |sous-)?tota(?:ls?|le|al|ux)|sums?|(?:gesamt|zwischen)?summe|(?:ins)?gesamt"

@@ -1,6 +1,6 @@
 """How large a table may be. The limits keep a browser's 32-bit memory from running out."""
 
-from blr_app.errors import InputError
+from blr_tables.errors import TableError
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
@@ -18,7 +18,7 @@ HEAD_ROWS = 1_500
 def check_bytes(size: int) -> None:
     """Refuse a file that is too large. Call it before fetching the content, where possible."""
     if size > MAX_BYTES:
-        raise InputError(
+        raise TableError(
             f"The file is larger than the limit of {MAX_BYTES // 10**6} MB. "
             "Save only the rows and columns that you need."
         )
@@ -32,7 +32,7 @@ def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
         (rows * columns, SPARE_ROWS * columns, most_cells, "cells"),
     ):
         if count > most + spare:
-            raise InputError(
+            raise TableError(
                 f"The table spans {count:,} {noun}, and the limit is {most:,}. Keep only the "
                 "rows and columns that you need, and clear any stray cell far from the rest."
             )

@@ -7,15 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from blr_app.errors import InputError
-from blr_app.tables import limits
-from blr_app.tables.body import Body
-from blr_app.tables.delimited import read_delimited
-from blr_app.tables.formats import understand
-from blr_app.tables.layout import Layout
-from blr_app.tables.separators import SEPARATORS
-from blr_app.tables.table import FORMATS, Column, Indices, Table, counted, quoted
-from blr_app.tables.totals import find_totals
+from blr_tables import limits
+from blr_tables.body import Body
+from blr_tables.delimited import read_delimited
+from blr_tables.errors import TableError
+from blr_tables.formats import understand
+from blr_tables.layout import Layout
+from blr_tables.separators import SEPARATORS
+from blr_tables.table import FORMATS, Column, Indices, Table, counted, quoted
+from blr_tables.totals import find_totals
 
 __all__ = ["ENCODINGS", "SEPARATORS", "is_workbook", "read_table", "read_text"]
 
@@ -60,7 +60,7 @@ def read_table(
     separator: str | None = None,
     progress: Progress | None = None,
 ) -> Table:
-    """Read a text file or a workbook, or raise InputError. What is not given is worked out.
+    """Read a text file or a workbook, or raise TableError. What is not given is worked out.
 
     `formats` maps column names to keys of `FORMATS`; names that the table lacks are ignored.
     `header` is the row of names, counted from 1, or 0 for none. `separator` is a key of
@@ -69,7 +69,7 @@ def read_table(
     limits.check_bytes(len(content))
     _check_options(formats or {}, header, separator, encoding)
     if is_workbook(content):
-        from blr_app.tables.workbook import read_workbook  # Fetches python-calamine.
+        from blr_tables.workbook import read_workbook  # Fetches python-calamine.
 
         body, sheets, sheet = read_workbook(content, sheet, header, _share(progress, 0, 0.8))
         table = _assemble(body, None, formats or {}, _share(progress, 0.8, 1))
@@ -110,7 +110,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     match = next((m for name in allowed for m in matches if name in m.could_be_from_charset), None)
     if match is None:
         tried = ENCODINGS[encoding] if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise InputError(
+        raise TableError(
             f"The file is not a workbook, nor text in {tried}. "
             "Choose another encoding, or save the table as CSV in UTF-8."
         )
@@ -122,11 +122,11 @@ def _check_is_text(start: str) -> None:
         _NOT_A_TABLE.match(start)
         or len(re.findall("[\x01-\x08\x0e-\x19]", start)) > len(start) / 50
     ):
-        raise InputError(
+        raise TableError(
             "The file is not a table of rows and columns. Save it as CSV, xlsx, xls or ods."
         )
     if len(re.findall("[^\0]\0(?!\0)", start)) > len(start) / 3:
-        raise InputError(
+        raise TableError(
             "Every other byte of the file is zero. Choose another encoding, such as "
             f"{ENCODINGS['utf_16_le']}, or save the table as CSV in UTF-8."
         )
@@ -142,9 +142,9 @@ def _check_options(
         ("encoding", encoding, ENCODINGS),
     ):
         if name is not None and name not in known:
-            raise InputError(f"There is no {what} {quoted(name)}. Use one of {', '.join(known)}.")
+            raise TableError(f"There is no {what} {quoted(name)}. Use one of {', '.join(known)}.")
     if header is not None and not 0 <= header <= limits.SPARE_ROWS:
-        raise InputError(f"The header row must be from 1 to {limits.SPARE_ROWS:,}, or 0 for none.")
+        raise TableError(f"The header row must be from 1 to {limits.SPARE_ROWS:,}, or 0 for none.")
 
 
 def _share(progress: Progress | None, start: float, end: float) -> Progress:
@@ -167,7 +167,7 @@ def _assemble(
             notes += remarks
         progress(done / layout.width)
     if not found:
-        raise InputError("The table has no rows of data.")
+        raise TableError("The table has no rows of data.")
     columns = [found[position] for position in sorted(found)]
     totals = find_totals(columns)
     if totals.any():
