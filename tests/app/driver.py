@@ -1,10 +1,10 @@
-"""Drives a figure through the worker's door, without a browser."""
+"""Drives a figure through the worker's entry, without a browser."""
 
 import itertools
 import json
 from html.parser import HTMLParser
 
-from blr_app import worker
+from blr_app.runtime import worker
 
 _numbers = itertools.count(1000)
 
@@ -51,7 +51,9 @@ class Driver:
     def plots(self):
         """The plots on screen, by name."""
         shown = {a["data-slot"] for _, a in elements(self.html()) if a.get("class") == "plot"}
-        charts = (chart for sheet in self.figure.sheets.values() for chart in sheet.charts.values())
+        charts = (
+            chart for canvas in self.figure.canvases.values() for chart in canvas.charts.values()
+        )
         return {chart.name: chart.plot for chart in charts if chart.name in shown}
 
     def drawn(self, plot, mark):

@@ -16,7 +16,7 @@ from statistics import mean, stdev
 from mpmath import mp
 
 STORE = Path(__file__).with_suffix(".json")
-TABLES = Path(__file__).parents[2] / "site" / "blr_app" / "data"
+TABLES = Path(__file__).parents[2] / "site" / "blr_app" / "data" / "files"
 
 
 def fingerprint(rows):

@@ -15,7 +15,7 @@ from blr_app.analysis.forecast import Forecast, density_bands
 from tests.app.driver import Driver
 from tests.textbook import SDS, Posterior, distances, powers, vertices
 
-DATA = Path(blr_app.__file__).with_name("data")
+DATA = Path(blr_app.__file__).with_name("data") / "files"
 X, Y = np.array([-1, 0.5, 1, 2, 4, 5]), np.array([2, 0.5, 1, 3, 9, 11])
 POINTS = "x=-1,0.5,1,2,4,5&y=2,0.5,1,3,9,11"
 M, S = np.array([1, -0.5, 0.25]), np.array([[4, 1, 0.2], [1, 2, -0.3], [0.2, -0.3, 0.5]])

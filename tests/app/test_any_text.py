@@ -3,11 +3,11 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from blr_app import saved
 from blr_app.analysis import Analysis
-from blr_app.checker import check
+from blr_app.data import saved
 from blr_app.errors import InputError
 from blr_app.state import State
+from blr_app.teaching.checker import check
 from tests.app.uploads import SMALL
 
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)

@@ -7,7 +7,7 @@ from scipy import stats
 from blr_app.analysis import Analysis
 from blr_app.analysis.diagnostics import examine, examined_rows
 from blr_app.analysis.experiment import repeat
-from blr_app.analysis.sources import generator
+from blr_app.data.sources import generator
 from blr_app.state import State
 from tests.app.driver import Driver
 

@@ -3,11 +3,11 @@
 import pytest
 
 from blr_app.analysis import Analysis, Undefined
-from blr_app.analysis.slips import POSSIBLE, SLIPS
-from blr_app.checker import check
 from blr_app.errors import InputError
-from blr_app.names import STEPS
 from blr_app.state import State
+from blr_app.state.names import STEPS
+from blr_app.teaching.checker import check
+from blr_app.teaching.mistakes import POSSIBLE, SLIPS
 
 CASE = "x=0,1,2&y=1,3,4&prior_sd=2&at=3&probe=1,1"
 

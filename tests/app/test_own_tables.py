@@ -13,8 +13,8 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from blr_app.names import FOLDS, TABS
-from blr_app.store import table_of
+from blr_app.data.store import table_of
+from blr_app.state.names import FOLDS, TABS
 from tests.app.driver import RefusedError, elements
 from tests.app.uploads import PENGUINS, SMALL, A, B, Uploader, Y, text_of
 

@@ -6,12 +6,12 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from blr_app.analysis import Analysis, rivals
-from blr_app.analysis.slips import Attempt
-from blr_app.analysis.working import Working
-from blr_app.checker import check
-from blr_app.names import STEPS
+from blr_app.analysis import Analysis, model_sizes
 from blr_app.state import State
+from blr_app.state.names import STEPS
+from blr_app.teaching.checker import check
+from blr_app.teaching.mistakes import Attempt
+from blr_app.teaching.working import Working
 from tests.app.driver import Driver, RefusedError
 
 X, Y = np.array([10, 11, 12, 14, 17, 18, 20.0]), np.array([1, 3, 4, 4.5, 9, 8, 12])
@@ -172,8 +172,8 @@ def test_bishop_s_points_prefer_a_cubic():
 
 def test_a_table_read_in_blocks_has_the_leave_one_out_error_of_the_whole():
     analysis = Analysis(State.parse("scenario=mauna_loa&compare=count&prior_sd=flat"))
-    *_, models = rivals.summarise(analysis)
-    *steps, scores = rivals.score({12: models[12]}, rivals.settings(analysis))
+    *_, models = model_sizes.summarise(analysis)
+    *steps, scores = model_sizes.score({12: models[12]}, model_sizes.settings(analysis))
     q, _ = np.linalg.qr(models[12].design.features(analysis.x))
     missed = (analysis.y - q @ (q.T @ analysis.y)) / (1 - (q**2).sum(axis=1))
     assert len(steps) > 1
@@ -182,8 +182,8 @@ def test_a_table_read_in_blocks_has_the_leave_one_out_error_of_the_whole():
 
 def test_a_slider_starts_only_the_work_that_depends_on_it(monkeypatch):
     driver = finished("tab=evidence")
-    monkeypatch.setattr("blr_app.analysis.landscape.survey", None)
-    monkeypatch.setattr("blr_app.analysis.rivals.summarise", None)
+    monkeypatch.setattr("blr_app.analysis.evidence_surface.survey", None)
+    monkeypatch.setattr("blr_app.analysis.model_sizes.summarise", None)
     assert not driver.ask("set", changes={"level": 0.5, "at": 0.3})["busy"]
     before = driver.drawn("rival_evidence", "evidence")["y"].copy()
     assert driver.ask("set", changes={"prior_sd": 0.3, "noise_sd": 0.25})["busy"]

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
 from blr_app.state import KEYS
 from blr_app.state.kinds import write
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from blr_app.names import FOLDS, TABS, VIEWS
+from blr_app.state.names import FOLDS, TABS, VIEWS
 from tests.app.driver import RefusedError, elements
 from tests.app.uploads import SMALL, A, Y, text_of
 

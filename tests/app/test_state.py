@@ -8,8 +8,8 @@ from blr_app.errors import InputError
 from blr_app.state import KEYS, State
 from blr_app.state.kinds import plain
 from blr_app.state.state import read
-from blr_app.typed import read_number
-from blr_app.wording import boxed
+from blr_app.ui.typed import read_number
+from blr_app.ui.wording import boxed
 from tests.app.driver import Driver, RefusedError
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)

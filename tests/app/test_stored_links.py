@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
 from tests.app.stored_links import STORE, fingerprint
 
 LINKS = json.loads(STORE.read_text())

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from blr_app.names import FOLDS, TABS
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.state.names import FOLDS, TABS
 from tests.app.driver import Driver
 from tests.app.walk import assert_sound, walk
 

@@ -7,7 +7,7 @@ import weakref
 import pytest
 from bokeh.core.serialization import Serializer
 
-from blr_app import worker
+from blr_app.runtime import worker
 from tests.app.driver import Driver
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import blr_app
-from blr_app import worker
+from blr_app.runtime import worker
 from tests.app.driver import Driver, RefusedError
 
 
@@ -17,7 +17,7 @@ def text_of(**columns):
     return "\n".join(",".join(map(str, row)) for row in (columns, *rows))
 
 
-PENGUINS = Path(blr_app.__file__).with_name("data") / "penguins.csv"
+PENGUINS = Path(blr_app.__file__).with_name("data") / "files" / "penguins.csv"
 A = np.array([1.5, 2.5, 4, 4.5, 7, 8, 9.5, 12])
 B = np.array([3, 1, 4, 1, 5, 9, 2, 6])
 Y = np.array([2.1, 2.9, 5.2, 5.1, 8.4, 9.9, 10.2, 13.5])

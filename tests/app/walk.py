@@ -8,9 +8,9 @@ import re
 
 import numpy as np
 
-from blr_app.bases import BASES
-from blr_app.names import FOLDS, TABS
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.state.bases import BASES
+from blr_app.state.names import FOLDS, TABS
 from tests.app.driver import Driver, RefusedError, elements
 
 EXTREMES = [

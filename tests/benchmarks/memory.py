@@ -15,7 +15,7 @@ from tests.benchmarks.visits import ours
 _PYTHON = """
 import gc, json
 import pyodide_js
-from blr_app.worker import handle
+from blr_app.runtime.worker import handle
 
 def ask(figure, action, **request):
     handle(json.dumps({"figure": figure, "action": action, **request}))

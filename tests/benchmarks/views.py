@@ -2,8 +2,8 @@
 
 import statistics
 
-from blr_app.names import TABS
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.state.names import TABS
 from tests.benchmarks.visits import ours
 
 _SET = """async (changes) => {

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from blr_app.names import FOLDS, TABS
+from blr_app.state.names import FOLDS, TABS
 from tests.browser.explorer import Explorer
 from tests.textbook import REFERENCE
 

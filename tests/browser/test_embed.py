@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from blr_app.names import VIEWS
+from blr_app.state.names import VIEWS
 from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 from tests.textbook import Posterior, powers

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from blr_app.analysis.results import results
 from blr_app.state import State
-from blr_app.transition import arrive
+from blr_app.state.transition import arrive
 from blr_site.contents import site_files
 from blr_site.output import write
 from tests.browser.explorer import Explorer

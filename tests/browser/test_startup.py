@@ -104,7 +104,7 @@ def test_the_second_bundle_is_fetched_on_demand_and_losing_it_loses_one_call(
     """The runtime alone, with an app that decodes its payload with a codec that has to wait."""
     watch.expect_error(r"Failed to load resource.*/assets/later-")
     page.goto(f"{site_url}licences.html")
-    app = {f"{PACKAGES}blr_app/worker.py": DECODER}
+    app = {f"{PACKAGES}blr_app/runtime/worker.py": DECODER}
     page.route("**/assets/app-*", lambda route: route.fulfill(body=gzip.compress(pack(app))))
     paths = {path.name.partition("-")[0]: path for path in site_folder.glob("assets/*")}
     listing = {n: {"path": f"assets/{p.name}", "size": p.stat().st_size} for n, p in paths.items()}

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from scipy import stats
 
-from blr_app.names import LAYERS, TABS
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.state.names import LAYERS, TABS
 from tests.browser.explorer import Explorer
 from tests.textbook import SDS, Posterior, distances, powers, vertices
 

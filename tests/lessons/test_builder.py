@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 import pytest
 
-from blr_app.names import STEPS
-from blr_app.plots import PLOTS
+from blr_app.state.names import STEPS
+from blr_app.state.plots import PLOTS
 from blr_site.command import main
 from blr_site.course.numbers import QUANTITIES
 from blr_site.course.pages import course_files

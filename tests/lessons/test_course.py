@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from blr_app.analysis.sources import generator
+from blr_app.data.sources import generator
 from blr_app.state import State
-from blr_app.transition import arrive
+from blr_app.state.transition import arrive
 from blr_site.course.pages import COURSE
 from tests.lessons.course import lessons, parts
 

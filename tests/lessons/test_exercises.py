@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from blr_app.names import STEPS
-from blr_app.plots import PLOTS
+from blr_app.state.names import STEPS
+from blr_app.state.plots import PLOTS
 from tests.app.driver import Driver
 from tests.lessons.by_hand import solve, typed
 from tests.lessons.course import lessons, parts

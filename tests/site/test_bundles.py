@@ -53,7 +53,7 @@ def test_the_first_picture_is_the_workers_first_reply(site_folder, run_at_start)
 
 def test_the_tour_misses_nothing_but_what_is_meant_to_wait(run_at_start):
     missed = run_at_start("""
-from blr_app import tour
+from blr_app.runtime import tour
 missed, handle = [], tour.handle
 def noting(*request):
     try:
@@ -75,7 +75,7 @@ def test_a_codec_asks_for_the_second_bundle_instead_of_seeming_unknown(run_at_st
 
 def test_the_trimmed_libraries_make_the_document_that_whole_ones_do(site_folder):
     request = json.dumps({"figure": 1, "action": "open", "state": ""})
-    code = f"from blr_app.worker import handle; print(handle({request!r}))"
+    code = f"from blr_app.runtime.worker import handle; print(handle({request!r}))"
     native = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     trimmed = json.loads(asset(site_folder, "picture"))
 

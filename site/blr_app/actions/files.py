@@ -5,10 +5,10 @@ from importlib import import_module
 
 from blr_app.actions.request import Action, Changes, Query, Request
 from blr_app.analysis import Analysis, Undefined, automatic
+from blr_app.data.store import with_format
 from blr_app.errors import InputError
 from blr_app.exports.pieces import Piece, stem
-from blr_app.store import with_format
-from blr_app.typed import read_number
+from blr_app.ui.typed import read_number
 from blr_tables import limits
 
 _exports: dict[int, Iterator[Piece]] = {}
@@ -33,8 +33,8 @@ def _state_prior(analysis: Analysis, request: Request) -> Changes:
 
 def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
     # Imported here, so that a visit does not start by loading what few visits use.
+    from blr_app.data.saved import head
     from blr_app.exports import predictions, script, weights
-    from blr_app.saved import head
 
     match request["what"]:
         case "weights":
@@ -70,7 +70,7 @@ def _as_points(analysis: Analysis, request: Request) -> object:
 
 
 def _identify(request: Request) -> object:
-    from blr_app.saved import identify
+    from blr_app.data.saved import identify
 
     return identify(request["name"], request["payload"] or b"", request["state"])
 
@@ -78,7 +78,7 @@ def _identify(request: Request) -> object:
 def _admit(request: Request) -> None:
     """Refuse a file by its size alone, and fetch the libraries that reading one takes."""
     limits.check_bytes(request["size"])
-    for module in ("blr_tables.read", "blr_app.saved", "charset_normalizer"):
+    for module in ("blr_tables.read", "blr_app.data.saved", "charset_normalizer"):
         import_module(module)
 
 

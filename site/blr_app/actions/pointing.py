@@ -1,10 +1,11 @@
 """What taps and drags on the plots do, and their twins in the table of points."""
 
-from blr_app import controls, editing
 from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis, probe
-from blr_app.spans import to_pixel
-from blr_app.typed import read_number
+from blr_app.analysis.axis_ranges import to_pixel
+from blr_app.data import editing
+from blr_app.ui import controls
+from blr_app.ui.typed import read_number
 
 
 def _pointed_at(request: Request) -> list[float]:

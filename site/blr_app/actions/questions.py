@@ -1,11 +1,11 @@
 """What the controls of the Working, Ridge and Evidence views do."""
 
 import blr_core as blr
-from blr_app import exercise
 from blr_app.actions.request import Action, Changes, Request
-from blr_app.analysis import Analysis, rivals
+from blr_app.analysis import Analysis, model_sizes
 from blr_app.errors import InputError
-from blr_app.typed import read_number
+from blr_app.teaching import exercise
+from blr_app.ui.typed import read_number
 
 
 def _ask(analysis: Analysis, request: Request) -> Changes:
@@ -47,8 +47,8 @@ def _move_sds(analysis: Analysis, request: Request) -> Changes:
 
 def _choose_rival(analysis: Analysis, request: Request) -> Changes:
     place = float(request["x"])
-    nearest = min(rivals.values(analysis.state), key=lambda value: abs(value - place))
-    return rivals.changes_for(analysis.state, nearest)
+    nearest = min(model_sizes.values(analysis.state), key=lambda value: abs(value - place))
+    return model_sizes.changes_for(analysis.state, nearest)
 
 
 def _sd(value: float, digits: int) -> float:

@@ -3,13 +3,13 @@
 import json
 import re
 
-from blr_app import controls
 from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis
-from blr_app.bases import POWERS
+from blr_app.data.store import TABLE_KEYS
 from blr_app.errors import InputError
-from blr_app.store import TABLE_KEYS
-from blr_app.typed import read_number
+from blr_app.state.bases import POWERS
+from blr_app.ui import controls
+from blr_app.ui.typed import read_number
 
 
 def _set(analysis: Analysis, request: Request) -> Changes:

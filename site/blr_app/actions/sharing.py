@@ -2,12 +2,12 @@
 
 from blr_app.actions.request import Query, Request
 from blr_app.analysis import Analysis
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.data.store import table_name
 from blr_app.errors import InputError
-from blr_app.names import SURFACES, VIEWS
-from blr_app.scenarios import SCENARIOS
 from blr_app.state import State
 from blr_app.state.keys import CONTROLS, VERSION
-from blr_app.store import table_name
+from blr_app.state.names import SURFACES, VIEWS
 from blr_app.views.controls import MAIN
 
 _USUAL_CONTROLS = (*MAIN, "step", "basis", "degree")

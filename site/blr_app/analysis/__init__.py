@@ -1,6 +1,6 @@
 """What follows from a state: the data, the model and its beliefs. All statistics happen here."""
 
-from blr_app.analysis.fit import Analysis
-from blr_app.analysis.notes import Note, Undefined
+from blr_app.analysis.analysis import Analysis
+from blr_app.notes import Note, Undefined
 
 __all__ = ["Analysis", "Note", "Undefined"]

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from blr_app.analysis.design import Design
-from blr_app.analysis.notes import Note
+from blr_app.notes import Note
 from blr_app.state import State
-from blr_app.wording import counted
+from blr_app.ui.wording import counted
 
 PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "noise", "noise_sd", "noise_dof")
 FLAT: dict[str, object] = {"prior_sd": "flat", "noise": "unknown"}

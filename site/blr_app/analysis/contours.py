@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
-from blr_app.spans import Span
+from blr_app.analysis.axis_ranges import Span
+from blr_app.data.dataset import Array
 
 RADII = np.array([3, 2.5, 2, 1.5, 1, 0.5])
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)

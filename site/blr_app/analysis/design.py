@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 import blr_core as blr
-from blr_app import progress
-from blr_app.analysis.dataset import Array, Dataset
-from blr_app.bases import BASES
+from blr_app.data.dataset import Array, Dataset
 from blr_app.errors import InputError
+from blr_app.runtime import progress
 from blr_app.state import State
+from blr_app.state.bases import BASES
 from blr_app.state.keys import MOST_WEIGHTS
 
 # Beliefs are about the weights of ψ(x) as given, so that ψ of a plot's grid is computed once.

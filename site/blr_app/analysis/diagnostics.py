@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
-from blr_app.analysis.fit import Analysis
+from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.section import Points, drawn_rows
+from blr_app.data.dataset import Array
 
 _MOST_ROWS = 5000
 _RUN = 50

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
-from blr_app.analysis.fit import Analysis
-from blr_app.analysis.notes import Note
-from blr_app.generated import Process
+from blr_app.analysis.analysis import Analysis
+from blr_app.data.dataset import Array
+from blr_app.data.generated import Process
+from blr_app.notes import Note
 
 LADDER = 50
 _PLACES = 21

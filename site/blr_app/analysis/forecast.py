@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
-from blr_app.analysis.fit import Analysis
-from blr_app.spans import Span
+from blr_app.analysis.analysis import Analysis
+from blr_app.analysis.axis_ranges import Span
+from blr_app.data.dataset import Array
 
 _SHADES = (np.arange(10) + 0.3) / 10
 

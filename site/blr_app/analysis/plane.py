@@ -10,12 +10,12 @@ import numpy as np
 
 import blr_core as blr
 from blr_app.analysis import contours
+from blr_app.analysis.analysis import Analysis
+from blr_app.analysis.axis_ranges import Span, around
 from blr_app.analysis.contours import Surface
-from blr_app.analysis.dataset import Array
-from blr_app.analysis.fit import Analysis
-from blr_app.analysis.notes import Undefined
 from blr_app.analysis.probe import Rating, has_density, rate
-from blr_app.spans import Span, around
+from blr_app.data.dataset import Array
+from blr_app.notes import Undefined
 
 _VISIBLE = 300  # A posterior SD under this share of an axis is no more than a dot.
 _WIDEST = 12  # Automatic axes reach at most this many posterior SDs from its mean.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
 from blr_app.analysis.design import FEATURES, Design
-from blr_app.analysis.notes import Note
+from blr_app.data.dataset import Array
 from blr_app.errors import InputError
+from blr_app.notes import Note
 from blr_app.state import State
-from blr_app.wording import counted, number
+from blr_app.ui.wording import counted, number
 
 
 @dataclass(frozen=True, eq=False)

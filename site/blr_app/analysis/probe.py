@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
-from blr_app.analysis.fit import Analysis
+from blr_app.analysis.analysis import Analysis
+from blr_app.data.dataset import Array
 
 
 @dataclass(frozen=True, eq=False)

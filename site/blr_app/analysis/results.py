@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from blr_app.analysis.fit import Analysis
+from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.probe import rate
 from blr_app.analysis.unlogged import unlogged
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array, Variable
+from blr_app.analysis.analysis import Analysis
+from blr_app.analysis.axis_ranges import Span, around
 from blr_app.analysis.design import domain
-from blr_app.analysis.fit import Analysis
-from blr_app.bases import BASES
-from blr_app.spans import Span, around
+from blr_app.data.dataset import Array, Variable
+from blr_app.state.bases import BASES
 
 MOST_DRAWN = 2500
 SAMPLED_CURVES = 8

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array
+from blr_app.analysis.analysis import Analysis
+from blr_app.analysis.axis_ranges import Span
 from blr_app.analysis.design import FEATURES
 from blr_app.analysis.estimates import Estimates
-from blr_app.analysis.fit import Analysis
-from blr_app.analysis.notes import Undefined
-from blr_app.spans import Span
+from blr_app.data.dataset import Array
+from blr_app.notes import Undefined
 
 
 def one_sd(analysis: Analysis) -> float | None:

@@ -6,9 +6,9 @@ Quantiles carry over through exp, and means do not, so the centre is a median.
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis.dataset import Array, Dataset
-from blr_app.analysis.notes import Note
-from blr_app.wording import number, percent
+from blr_app.data.dataset import Array, Dataset
+from blr_app.notes import Note
+from blr_app.ui.wording import number, percent
 from blr_tables.table import quoted
 
 

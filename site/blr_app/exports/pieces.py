@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from blr_app.data.store import has_table, table_name
 from blr_app.state import State
-from blr_app.store import has_table, table_name
 
 _CELLS_AT_ONCE = 60_000
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")

@@ -3,11 +3,11 @@
 import numpy as np
 
 from blr_app.analysis import Analysis
+from blr_app.data.store import has_table
 from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.keys import MOST_POINTS
 from blr_app.state.state import LONGEST_TEXT
-from blr_app.store import has_table
 
 
 def as_points(analysis: Analysis) -> State:

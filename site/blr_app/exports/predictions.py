@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from blr_app import progress
 from blr_app.analysis import Analysis
-from blr_app.analysis.dataset import Array, Variable
-from blr_app.analysis.reach import reach_of
+from blr_app.analysis.extrapolation import reach_of
+from blr_app.data.dataset import Array, Variable
+from blr_app.data.store import formats_of, has_table, table_of
+from blr_app.data.years import as_dates
 from blr_app.errors import InputError
 from blr_app.exports.pieces import MARK, Piece, blocks, csv_lines, inert, stem
-from blr_app.store import formats_of, has_table, table_of
-from blr_app.wording import counted, percent
-from blr_app.years import as_dates
+from blr_app.runtime import progress
+from blr_app.ui.wording import counted, percent
 from blr_tables.read import read_table
 from blr_tables.table import FORMATS, Column, Table, quoted
 

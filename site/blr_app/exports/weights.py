@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from blr_app.analysis import Analysis
 from blr_app.exports.pieces import MARK, Piece, csv_lines, inert, stem
-from blr_app.wording import percent
+from blr_app.ui.wording import percent
 
 
 def weights(analysis: Analysis) -> Iterator[Piece]:

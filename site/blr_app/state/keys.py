@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
-from blr_app.bases import BASES
-from blr_app.names import ASSUMPTIONS, FOLDS, LAYERS, STEPS, TABS, VIEWS
-from blr_app.plots import PLOTS
-from blr_app.scenarios import SCENARIOS
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.state.bases import BASES
 from blr_app.state.kinds import (
     SWITCH,
     Kind,
@@ -21,6 +19,8 @@ from blr_app.state.kinds import (
     whole,
     words,
 )
+from blr_app.state.names import ASSUMPTIONS, FOLDS, LAYERS, STEPS, TABS, VIEWS
+from blr_app.state.plots import PLOTS
 
 T = TypeVar("T")
 Numbers = tuple[float, ...]

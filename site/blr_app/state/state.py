@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from typing import Any
 from urllib.parse import unquote
 
+from blr_app.data.scenarios import SCENARIOS
 from blr_app.errors import InputError
-from blr_app.scenarios import SCENARIOS
 from blr_app.state.keys import KEYS, MOST_POINTS, MOST_WEIGHTS, POINTS, VERSION, Key, Keys, Numbers
 from blr_app.state.kinds import LARGEST, UnfitError, plain, write
 

@@ -1,1 +1,1 @@
-"""One module for each view: `draw(analysis, sheet)` draws what it is handed, and no more."""
+"""One module for each view: `draw(analysis, canvas)` draws what it is handed, and no more."""

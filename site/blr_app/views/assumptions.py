@@ -5,44 +5,44 @@ import math
 import numpy as np
 
 from blr_app.analysis import Analysis, Note, Undefined
+from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.diagnostics import Examination, examine
 from blr_app.analysis.experiment import Experiment, repeat
-from blr_app.analysis.sources import DIALS, generator
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.names import ASSUMPTIONS
-from blr_app.sheet import Sheet
-from blr_app.spans import around
-from blr_app.wording import number, percent
+from blr_app.data.sources import DIALS, generator
+from blr_app.state.names import ASSUMPTIONS
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
+from blr_app.ui.wording import number, percent
 
 _DIALS = dict(zip(ASSUMPTIONS, DIALS, strict=True))
-_GUIDE = Ink("muted", width=1.2, dashed=True)
+_GUIDE = Style("muted", width=1.2, dashed=True)
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, key = analysis.state, (analysis.design, analysis.n)
     if analysis.n == 0:
         more = {"n": len(analysis.data)} if len(analysis.data) else {}
         text = "Assumptions are checked against points, and none has been seen."
         raise Undefined(text, "See all points" * bool(more), **more)
-    found, fresh = sheet.latest("examination", key, lambda: examine(analysis))
+    found, fresh = canvas.latest("examination", key, lambda: examine(analysis))
     variables: dict[str, object] = {
         "names": ASSUMPTIONS,
         "found": found,
         "fresh": fresh,
-        "chart": found and _diagnostic(sheet.chart("diagnostic"), state.assumption, found),
+        "chart": found and _diagnostic(canvas.chart("diagnostic"), state.assumption, found),
         "generated": (process := generator(state)) is not None,
     }
     if process is None:
         return variables
-    result, fresh = sheet.latest(
+    result, fresh = canvas.latest(
         "repeats", (*key, state.repeats), lambda: repeat(analysis, process)
     )
     turned = [name for name in DIALS if getattr(state, name)]
     variables |= {
-        "dials": sheet.controls(analysis, *dict.fromkeys([_DIALS[state.assumption], *turned])),
+        "dials": canvas.controls(analysis, *dict.fromkeys([_DIALS[state.assumption], *turned])),
         "at_rest": dict.fromkeys(turned, 0),
-        "controls": sheet.controls(analysis, "repeats", "level"),
+        "controls": canvas.controls(analysis, "repeats", "level"),
         "lacking": result if isinstance(result, Note) else None,
         "experiment": None,
         "experiment_fresh": fresh,
@@ -52,8 +52,8 @@ def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
         variables |= {
             "experiment": result,
             "coverage": coverage,
-            "ladder": _ladder(sheet.chart("ladder"), result, state.level),
-            "across": _across(sheet.chart("coverage"), result, coverage, state.level, name),
+            "ladder": _ladder(canvas.chart("ladder"), result, state.level),
+            "across": _across(canvas.chart("coverage"), result, coverage, state.level, name),
         }
     return variables
 
@@ -74,11 +74,11 @@ def _diagnostic(chart: Chart, name: str, found: Examination) -> Chart:
     )
     chart.line("guide", guide, ends, ends if name == "normality" else (level, level), _GUIDE)
     if name == "independence" and 0 < len(x) <= 600:
-        chart.line("order", "", x, y, Ink("muted", 0.6, 1))
+        chart.line("order", "", x, y, Style("muted", 0.6, 1))
     size, alpha = (6, 0.8) if len(x) <= 300 else (3, 0.45)
-    chart.points("residuals", "Residuals", x, y, Ink("ink", alpha, size=size))
+    chart.points("residuals", "Residuals", x, y, Style("ink", alpha, size=size))
     if trend := finding.trend:
-        chart.line("trend", "Local average", trend.x, trend.y, Ink("likelihood", width=2.5))
+        chart.line("trend", "Local average", trend.x, trend.y, Style("likelihood", width=2.5))
     return chart
 
 
@@ -91,13 +91,15 @@ def _ladder(chart: Chart, result: Experiment, level: float) -> Chart:
         f"The intervals of the first {len(x)} repeats, of which {held.sum()} hold the truth.",
         hold=False,
     )
-    chart.line("true_value", "Truth", ends, (result.truth,) * 2, Ink("ink", width=1.2, dashed=True))
-    for name, rows, ink in (
-        ("miss", ~held, Ink("probe", width=3.5)),
-        ("hold", held, Ink("posterior", 0.55, 1.5)),
+    chart.line(
+        "true_value", "Truth", ends, (result.truth,) * 2, Style("ink", width=1.2, dashed=True)
+    )
+    for name, rows, style in (
+        ("miss", ~held, Style("probe", width=3.5)),
+        ("hold", held, Style("posterior", 0.55, 1.5)),
     ):
         label = f"{name.title()} it: {rows.sum()}"
-        chart.segments(name, label, (x[rows], x[rows]), (low[rows], high[rows]), ink)
+        chart.segments(name, label, (x[rows], x[rows]), (low[rows], high[rows]), style)
     return chart
 
 
@@ -115,8 +117,8 @@ def _across(
         hold=False,
     )
     band = stated - chance, min(stated + chance, 100)
-    chart.boxes("stated", f"{percent(level)}, within chance", ends, band, Ink("muted", 0.2))
-    dashes = Ink("prediction", dashed=True)
+    chart.boxes("stated", f"{percent(level)}, within chance", ends, band, Style("muted", 0.2))
+    dashes = Style("prediction", dashed=True)
     chart.line("new_coverage", "New observation", x, new, dashes)
-    chart.line("curve_coverage", "The curve", x, curve, Ink("posterior", width=2.5))
+    chart.line("curve_coverage", "The curve", x, curve, Style("posterior", width=2.5))
     return chart

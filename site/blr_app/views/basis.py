@@ -3,43 +3,43 @@
 import numpy as np
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.dataset import Array
+from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.section import Section
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.sheet import Sheet
-from blr_app.spans import around
+from blr_app.data.dataset import Array
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
+from blr_app.ui.wording import counted, subscript
 from blr_app.views.marks import input_axis
-from blr_app.wording import counted, subscript
 
 _MOST_CURVES = 40
 _MOST_NAMED = 10
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     axis, design = input_axis(analysis), analysis.design
-    across = Section(analysis, sheet.steady("span", axis.span))
+    across = Section(analysis, canvas.steady("span", axis.span))
     standard = analysis.state.scale == "standard"
     psi = across.features if standard else across.raw_features
     # The terms of other inputs are constant here, and would only clutter the plot.
     shown = [j for j in range(design.size) if np.ptp(psi[:, j]) or (j == 0 and design.intercept)]
     shown = shown[:_MOST_CURVES]
     names = [design.terms[j] for j in shown]
-    alone = sheet.chart("basis")
+    alone = canvas.chart("basis")
     text = f"{counted(len(shown), 'basis function')}: {', '.join(names)}."
     alone.axes(axis, Axis(around(psi[:, shown], margin=0.12), "ψ(x)"), text)
-    alone.lines("functions", "Basis functions", across.x, psi[:, shown].T, Ink("ink", 0.7, 1.3))
+    alone.lines("functions", "Basis functions", across.x, psi[:, shown].T, Style("ink", 0.7, 1.3))
     if len(shown) <= _MOST_NAMED:
         _name_curves(alone, across.x, psi[:, shown].T, [f"ψ{subscript(j)}" for j in shown])
     weighted = None
     if not analysis.trouble:
         weights = analysis.posterior.weights if standard else analysis.weights
         terms, total = (psi * weights.mean)[:, shown].T, across.curve.mean
-        weighted = sheet.chart("terms")
+        weighted = canvas.chart("terms")
         up = Axis(around(terms, total), analysis.data.target.name)
         weighted.axes(axis, up, "Each basis function times its mean weight, and their sum.")
-        weighted.lines("terms", "Weighted terms", across.x, terms, Ink("ink", 0.5, 1.2))
-        weighted.line("sum", "Sum of all: the mean", across.x, total, Ink("posterior", width=2.5))
+        weighted.lines("terms", "Weighted terms", across.x, terms, Style("ink", 0.5, 1.2))
+        weighted.line("sum", "Sum of all: the mean", across.x, total, Style("posterior", width=2.5))
     return {
         "alone": alone,
         "weighted": weighted,
@@ -55,5 +55,5 @@ def _name_curves(chart: Chart, x: Array, curves: Array, names: list[str]) -> Non
     bumps = (curves.min(axis=1) >= 0) & (peaks > 0) & (peaks < 0.95 * len(x))
     places = np.where(bumps, peaks, spread.astype(int))
     heights = curves[np.arange(len(names)), places]
-    chart.points("anchors", "", x[places], heights, Ink("prior", size=5))
-    chart.texts("names", x[places], heights, names, Ink("prior"))
+    chart.points("anchors", "", x[places], heights, Style("prior", size=5))
+    chart.texts("names", x[places], heights, names, Style("prior"))

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from blr_app.analysis import Analysis, roles
-from blr_app.sheet import Sheet
-from blr_app.store import has_table, is_own_table, table_name, table_of, with_format
-from blr_app.wording import counted, number
-from blr_app.years import as_dates
+from blr_app.analysis import Analysis
+from blr_app.data import roles
+from blr_app.data.store import has_table, is_own_table, table_name, table_of, with_format
+from blr_app.data.years import as_dates
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.wording import counted, number
 from blr_tables.read import ENCODINGS, SEPARATORS
 from blr_tables.table import FORMATS, Column
 
 _COLUMNS_A_PAGE = 25
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state = analysis.state
     if not has_table(state):
         return {"table": None}

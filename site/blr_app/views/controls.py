@@ -1,15 +1,15 @@
 """The three main sliders, or the controls that an embedded figure names."""
 
 from blr_app.analysis import Analysis
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 
 MAIN = ("n", "prior_sd", "noise_sd")
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     keys = MAIN if analysis.state.controls is None else analysis.state.controls
     return {
-        "controls": sheet.controls(analysis, *keys),
+        "controls": canvas.controls(analysis, *keys),
         "stepper": "n" in keys and (analysis.state.step or "step" in keys),
         "first": analysis.n == 0,
         "last": analysis.n == len(analysis.data),

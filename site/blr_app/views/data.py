@@ -2,45 +2,47 @@
 
 import numpy as np
 
-from blr_app import editing
 from blr_app.analysis import Analysis, section
+from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.probe import rate
 from blr_app.analysis.section import Points, Section
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Colour, Ink
-from blr_app.names import SURFACES
-from blr_app.sheet import Sheet
-from blr_app.spans import around
+from blr_app.data import editing
+from blr_app.state.names import SURFACES
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Colour, Style
+from blr_app.ui.wording import counted, number, percent
 from blr_app.views.marks import data_axes, draw_points, settings
-from blr_app.wording import counted, number, percent
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, data = analysis.state, analysis.data
-    chart = sheet.chart("data")
+    chart = canvas.chart("data")
     points = section.points(analysis)
-    across = data_axes(chart, analysis, _description(analysis) if sheet.words else "")
+    across = data_axes(chart, analysis, _description(analysis) if canvas.words else "")
     if not analysis.trouble:
         _belief(chart, analysis, across)
     if data.truth is not None:
-        chart.line("truth", "Truth", across.x, data.truth(across.x), Ink("ink", 0.8, 1.2, True))
+        chart.line("truth", "Truth", across.x, data.truth(across.x), Style("ink", 0.8, 1.2, True))
     if chart.shows("least_squares") and analysis.least_squares is not None:
         fit = across.through(analysis.least_squares)
-        chart.line("least_squares", "Least squares", across.x, fit, Ink("likelihood", dashed=True))
+        chart.line(
+            "least_squares", "Least squares", across.x, fit, Style("likelihood", dashed=True)
+        )
     if state.probe is not None:
         _probe(chart, analysis, across, points)
     if state.step and analysis.n and len(points.x) == analysis.n:
-        ring = Ink("likelihood", 0, 2.5, edge=1, size=17)
+        ring = Style("likelihood", 0, 2.5, edge=1, size=17)
         chart.points("latest", "Latest point", points.x[-1], points.y[-1], ring)
     draw_points(chart, analysis, points)
     alone = state.views is not None and not SURFACES.keys() & state.views
     several = len(data.inputs) > 1
     return {
         "chart": chart,
-        "fitted": _observed_against_predicted(sheet, analysis) if several else None,
+        "fitted": _observed_against_predicted(canvas, analysis) if several else None,
         "editable": editing.by_pointer(analysis) and chart.shows("points"),
         "rating": rate(analysis, np.array(state.probe)) if state.probe and alone else None,
-        "effect": sheet.controls(analysis, "effect") if several else [],
+        "effect": canvas.controls(analysis, "effect") if several else [],
         "held": _held(analysis),
     }
 
@@ -52,41 +54,41 @@ def _belief(chart: Chart, analysis: Analysis, across: Section) -> None:
     name: Colour = "posterior" if analysis.n else "prior"
     low, high = across.prediction.interval(level)
     label = f"New observation, {percent(level)}"
-    chart.band("predictive_band", label, x, low, high, Ink("prediction", 0.14))
+    chart.band("predictive_band", label, x, low, high, Style("prediction", 0.14))
     low, high = across.curve.interval(level)
-    chart.band("curve_band", f"Curve, {percent(level)}", x, low, high, Ink(name, 0.2))
+    chart.band("curve_band", f"Curve, {percent(level)}", x, low, high, Style(name, 0.2))
     if chart.shows("plug_in"):
-        ink = Ink("prediction", width=1.5, dashed=True)
-        chart.lines("plug_in", "Plug-in band", x, across.plug_in.interval(level), ink)
+        style = Style("prediction", width=1.5, dashed=True)
+        chart.lines("plug_in", "Plug-in band", x, across.plug_in.interval(level), style)
     if chart.shows("samples"):
         chart.lines(
-            "samples", "Sampled curves", x[ends], across.samples[:, ends], Ink(name, 0.45, 1)
+            "samples", "Sampled curves", x[ends], across.samples[:, ends], Style(name, 0.45, 1)
         )
-    chart.line("mean", f"{name.title()} mean", x, across.curve.mean, Ink(name, width=2.5))
+    chart.line("mean", f"{name.title()} mean", x, across.curve.mean, Style(name, width=2.5))
 
 
 def _probe(chart: Chart, analysis: Analysis, across: Section, points: Points) -> None:
     weights = np.array(analysis.state.probe)
     ends = (points.y, points.y - section.misses(analysis, weights))
     if len(points.x) <= 400:  # More would be a solid smear.
-        chart.segments("residuals", "", (points.x, points.x), ends, Ink("probe", 0.6, 1))
+        chart.segments("residuals", "", (points.x, points.x), ends, Style("probe", 0.6, 1))
     chart.line(
-        "probe_curve", "Probe, with residuals", across.x, across.through(weights), Ink("probe")
+        "probe_curve", "Probe, with residuals", across.x, across.through(weights), Style("probe")
     )
 
 
-def _observed_against_predicted(sheet: Sheet, analysis: Analysis) -> Chart | None:
+def _observed_against_predicted(canvas: Canvas, analysis: Analysis) -> Chart | None:
     if analysis.trouble:
         return None
     rows, name = section.drawn_rows(analysis.n), analysis.data.target.name
     observed, predicted = analysis.data.y[rows], analysis.curve(analysis.data.x[rows]).mean
     span = around(analysis.data.ranges[-1], predicted)
-    chart = sheet.chart("fitted")
+    chart = canvas.chart("fitted")
     text = f"Observed against predicted {name}, for {counted(len(observed), 'row')}."
     span, _ = chart.axes(Axis(span, f"predicted {name}"), Axis(span, "observed"), text)
-    chart.line("equal", "Equal", span, span, Ink("posterior"))
+    chart.line("equal", "Equal", span, span, Style("posterior"))
     label = "Rows" if len(observed) == analysis.n else f"{len(observed):,} of {analysis.n:,} rows"
-    chart.points("fitted", label, predicted, observed, Ink("ink", 0.5, size=4))
+    chart.points("fitted", label, predicted, observed, Style("ink", 0.5, size=4))
     return chart
 
 

@@ -4,46 +4,46 @@ import math
 
 import numpy as np
 
-from blr_app.analysis import Analysis, Undefined, landscape, rivals
-from blr_app.analysis.landscape import Landscape
-from blr_app.analysis.rivals import Score
+from blr_app.analysis import Analysis, Undefined, evidence_surface, model_sizes
+from blr_app.analysis.axis_ranges import around, decades
+from blr_app.analysis.evidence_surface import EvidenceSurface
+from blr_app.analysis.model_sizes import Score
 from blr_app.analysis.shrinkage import one_sd
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.sheet import Sheet
-from blr_app.spans import around, decades
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
 
-_BEST = Ink("ink", 0, 1.5, edge=1, size=14)
+_BEST = Style("ink", 0, 1.5, edge=1, size=14)
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     one_sd(analysis)
     if analysis.summary.rank == 0:
         more = {"n": len(analysis.data)} if analysis.n < len(analysis.data) else {}
         text = "The evidence is the probability of the points seen, and none bears on the weights."
         raise Undefined(text, "See all points" * bool(more), **more)
-    frame = sheet.steady("frame", landscape.frame(analysis))
-    key = (*landscape.signature(analysis), frame)
-    found, fresh = sheet.latest("surface", key, lambda: landscape.survey(analysis, frame))
+    frame = canvas.steady("frame", evidence_surface.frame(analysis))
+    key = (*evidence_surface.signature(analysis), frame)
+    found, fresh = canvas.latest("surface", key, lambda: evidence_surface.survey(analysis, frame))
     evidence = None
     if analysis.log_evidence is not None:
         evidence = analysis.prior.belief.evidence(analysis.summary)
     variables = {
         "landscape": found,
-        "surface": found and _surface(sheet.chart("evidence_surface"), analysis, found),
+        "surface": found and _surface(canvas.chart("evidence_surface"), analysis, found),
         "surface_fresh": fresh,
         "evidence": evidence,
         "prior": analysis.prior,
         "weak_prior": analysis.weak_prior,
-        "varied": rivals.varied(analysis.state),
+        "varied": model_sizes.varied(analysis.state),
     }
     try:
-        return variables | _comparison(analysis, sheet)
+        return variables | _comparison(analysis, canvas)
     except Undefined as undefined:
         return variables | {"lacking": undefined.note}
 
 
-def _surface(chart: Chart, analysis: Analysis, found: Landscape) -> Chart:
+def _surface(chart: Chart, analysis: Analysis, found: EvidenceSurface) -> Chart:
     prior, (across, up) = analysis.prior, found.frame
     units = ", standard units" * (analysis.state.scale == "standard")
     noise = "noise SD σ" if analysis.state.noise == "known" else "guess at the noise SD"
@@ -53,31 +53,35 @@ def _surface(chart: Chart, analysis: Analysis, found: Landscape) -> Chart:
         "The evidence over the prior SD and the noise SD, shaded more where it is higher.",
         hold=False,
     )
-    shade = Ink("prediction", 0.12, 1, edge=0.45)
+    shade = Style("prediction", 0.12, 1, edge=0.45)
     chart.shapes("contours", "Evidence", found.contours.xs, found.contours.ys, shade)
     peaks = np.log10([(p.prior_sd, p.noise_sd) for p in found.peaks if not p.boundary])
     if len(peaks):
         label = "Maximum" if len(found.peaks) == 1 else "Local maximum"
         chart.points("peaks", label, peaks[:, 0], peaks[:, 1], _BEST)
     if prior.sd:
-        handle = Ink("probe", 0.9, 1, edge=1, marker="diamond", size=16, on_top=True)
+        handle = Style("probe", 0.9, 1, edge=1, marker="diamond", size=16, on_top=True)
         place = math.log10(prior.sd), math.log10(prior.noise_sd)
         chart.points("sds", "Your SDs: drag, or tap anywhere", *place, handle)
     return chart
 
 
-def _comparison(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
-    state, key, shared = analysis.state, rivals.signature(analysis), rivals.settings(analysis)
-    models = sheet.later("rivals", key, lambda: rivals.summarise(analysis))
-    scores, fresh = sheet.latest(
-        f"scores by {rivals.varied(state)}",
+def _comparison(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
+    state, key, shared = (
+        analysis.state,
+        model_sizes.signature(analysis),
+        model_sizes.settings(analysis),
+    )
+    models = canvas.later("rivals", key, lambda: model_sizes.summarise(analysis))
+    scores, fresh = canvas.latest(
+        f"scores by {model_sizes.varied(state)}",
         (key, *shared.items(), models is None),
-        lambda: iter(()) if models is None else rivals.score(models, shared),
+        lambda: iter(()) if models is None else model_sizes.score(models, shared),
     )
     variables: dict[str, object] = {"lacking": None, "scores": scores, "fresh": fresh}
-    variables["now"] = rivals.current(state)
-    variables["controls"] = sheet.controls(
-        analysis, *["compare"] * (len(rivals.choices(state)) - 1)
+    variables["now"] = model_sizes.current(state)
+    variables["controls"] = canvas.controls(
+        analysis, *["compare"] * (len(model_sizes.choices(state)) - 1)
     )
     if scores == []:
         text = "Under this prior the points cannot settle any of these models."
@@ -89,10 +93,10 @@ def _comparison(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
         "left_out": _least(scores, [score.left_out for score in scores]),
         "training": _least(scores, [score.training for score in scores]),
     }
-    charts = [_errors(sheet.chart("rival_errors"), analysis, scores, best["left_out"])]
+    charts = [_errors(canvas.chart("rival_errors"), analysis, scores, best["left_out"])]
     if best["evidence"]:
         charts.insert(
-            0, _evidences(sheet.chart("rival_evidence"), analysis, scores, best["evidence"])
+            0, _evidences(canvas.chart("rival_evidence"), analysis, scores, best["evidence"])
         )
     return variables | {"best": best, "charts": charts}
 
@@ -102,20 +106,22 @@ def _least(scores: list[Score], values: list[float]) -> Score | None:
 
 
 def _axes(chart: Chart, analysis: Analysis, scores: list[Score], up: Axis) -> list[int]:
-    values, name = [score.value for score in scores], rivals.varied(analysis.state)
+    values, name = [score.value for score in scores], model_sizes.varied(analysis.state)
     across = Axis((values[0] - 0.6, values[-1] + 0.6), name, {v: str(v) for v in values})
     text = f"The {up.label} at each {name}. The table below has the numbers."
     _, span = chart.axes(across, up, text, hold=False)
-    now = rivals.current(analysis.state)
-    chart.boxes("current", f"Current {name}", (now - 0.4, now + 0.4), span, Ink("posterior", 0.12))
+    now = model_sizes.current(analysis.state)
+    chart.boxes(
+        "current", f"Current {name}", (now - 0.4, now + 0.4), span, Style("posterior", 0.12)
+    )
     return values
 
 
 def _evidences(chart: Chart, analysis: Analysis, scores: list[Score], best: Score) -> Chart:
     heights = [score.log_evidence for score in scores]
     x = _axes(chart, analysis, scores, Axis(around(heights, margin=0.1), "log evidence"))
-    chart.line("evidence_line", "", x, heights, Ink("prediction", width=1.5))
-    chart.points("evidence", "Log evidence", x, heights, Ink("prediction"))
+    chart.line("evidence_line", "", x, heights, Style("prediction", width=1.5))
+    chart.points("evidence", "Log evidence", x, heights, Style("prediction"))
     chart.points("best", "Highest", best.value, best.log_evidence, _BEST)
     return chart
 
@@ -128,11 +134,11 @@ def _errors(chart: Chart, analysis: Analysis, scores: list[Score], best: Score |
         errors = np.log10(np.maximum(errors, np.nanmedian(errors[0]) / 100))
         up = Axis(span := around(errors, margin=0.1), f"{up.label} (log scale)", decades(span))
     x = _axes(chart, analysis, scores, up)
-    chart.line("training_line", "", x, errors[0], Ink("likelihood", width=1.5, dashed=True))
-    chart.points("training", "Training", x, errors[0], Ink("likelihood", marker="square"))
+    chart.line("training_line", "", x, errors[0], Style("likelihood", width=1.5, dashed=True))
+    chart.points("training", "Training", x, errors[0], Style("likelihood", marker="square"))
     if best:
         left_out = np.array([x, errors[1]])[:, np.isfinite(errors[1])]
-        chart.line("left_out_line", "", left_out[0], left_out[1], Ink("prediction", width=1.5))
-        chart.points("left_out", "Leave-one-out", left_out[0], left_out[1], Ink("prediction"))
+        chart.line("left_out_line", "", left_out[0], left_out[1], Style("prediction", width=1.5))
+        chart.points("left_out", "Leave-one-out", left_out[0], left_out[1], Style("prediction"))
         chart.points("best", "Lowest", best.value, errors[1, scores.index(best)], _BEST)
     return chart

@@ -1,14 +1,14 @@
 """One step of the working as a question, with the working itself held back until asked for."""
 
-from blr_app import exercise
 from blr_app.analysis import Analysis
-from blr_app.analysis.working import Working
-from blr_app.checker import check
-from blr_app.names import STEPS
-from blr_app.sheet import Sheet
+from blr_app.state.names import STEPS
+from blr_app.teaching import exercise
+from blr_app.teaching.checker import check
+from blr_app.teaching.working import Working
+from blr_app.ui.canvas import Canvas
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     working, state = Working(analysis), analysis.state
     return {
         "dimensions": working.value(state.question).ndim,

@@ -1,10 +1,10 @@
 """The controls of the basis: only the settings that the chosen bases use."""
 
 from blr_app.analysis import Analysis
-from blr_app.bases import BASES
-from blr_app.sheet import Sheet
+from blr_app.state.bases import BASES
+from blr_app.ui.canvas import Canvas
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     used = dict.fromkeys(key for name in analysis.state.basis for key in BASES[name].settings)
-    return {"template": "fold", "controls": sheet.controls(analysis, "basis", *used, "intercept")}
+    return {"template": "fold", "controls": canvas.controls(analysis, "basis", *used, "intercept")}

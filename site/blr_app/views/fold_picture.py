@@ -1,9 +1,9 @@
 """The controls of what is drawn."""
 
 from blr_app.analysis import Analysis
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     keys = ("level", "zoom", "hide", "probe", "x_range", "y_range")
-    return {"template": "fold", "controls": sheet.controls(analysis, *keys)}
+    return {"template": "fold", "controls": canvas.controls(analysis, *keys)}

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.estimates import Estimates
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.spans import around
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
 
 MOST_ROWS = 24
 
@@ -15,10 +15,10 @@ MOST_ROWS = 24
 def draw_intervals(
     chart: Chart,
     terms: Sequence[str],
-    series: Mapping[str, tuple[str, Estimates, Ink]],
+    series: Mapping[str, tuple[str, Estimates, Style]],
     framed: Estimates,
 ) -> None:
-    """`series` maps a mark's name to its label, numbers and ink. The axis suits `framed`."""
+    """`series` maps a mark's name to its label, numbers and style. The axis suits `framed`."""
     rows = min(len(terms), MOST_ROWS)
     own = np.abs(framed.mean if framed.ends is None else framed.ends).reshape(-1, len(terms))
     size = np.maximum(own.max(axis=0)[:rows], 1e-300)
@@ -35,9 +35,9 @@ def draw_intervals(
         Axis((0.5 - rows, 0.5), "", names),
         f"Each weight's estimate and interval: {', '.join(s[0] for s in series.values())}.",
     )
-    chart.segments("zero", "", (0, 0), (0.5 - rows, 0.5), Ink("muted", 0.6, 1))
-    for place, (name, (label, found, ink)) in reversed(list(enumerate(series.items()))):
+    chart.segments("zero", "", (0, 0), (0.5 - rows, 0.5), Style("muted", 0.6, 1))
+    for place, (name, (label, found, style)) in reversed(list(enumerate(series.items()))):
         y = -np.arange(rows) - 0.24 * (place - (len(series) - 1) / 2)
         if found.ends is not None:
-            chart.segments(f"{name}_interval", "", list(found.ends[:, :rows] / unit), (y, y), ink)
-        chart.points(f"{name}_mean", label, found.mean[:rows] / unit, y, ink)
+            chart.segments(f"{name}_interval", "", list(found.ends[:, :rows] / unit), (y, y), style)
+        chart.points(f"{name}_mean", label, found.mean[:rows] / unit, y, style)

@@ -2,12 +2,12 @@
 
 from blr_app.analysis import Analysis
 from blr_app.analysis.plane import plane_of
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 from blr_app.views.surface import draw_surface
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     plane = plane_of(analysis)
     remark = f"of point {analysis.n:,}" if plane.stepping else ""
     marks = ("truth", "maximum_likelihood", "probe")
-    return draw_surface(analysis, sheet, "likelihood", plane.likelihood, marks, remark)
+    return draw_surface(analysis, canvas, "likelihood", plane.likelihood, marks, remark)

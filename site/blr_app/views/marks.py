@@ -2,9 +2,9 @@
 
 from blr_app.analysis import Analysis, section
 from blr_app.analysis.section import Points, Section
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.wording import number
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
+from blr_app.ui.wording import number
 
 
 def input_axis(analysis: Analysis) -> Axis:
@@ -33,4 +33,4 @@ def draw_points(chart: Chart, analysis: Analysis, points: Points) -> None:
         "Points" if count == analysis.n else f"{count:,} of {analysis.n:,} points; all are fitted"
     )
     size, alpha = (8, 0.85) if rows <= 120 else (5, 0.55) if rows <= 600 else (3, 0.4)
-    chart.points("points", label, points.x, points.y, Ink("ink", alpha, size=size, on_top=True))
+    chart.points("points", label, points.x, points.y, Style("ink", alpha, size=size, on_top=True))

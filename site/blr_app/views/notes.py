@@ -1,8 +1,8 @@
 """What the reader should know about this fit."""
 
 from blr_app.analysis import Analysis
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     return {"notes": analysis.notes}

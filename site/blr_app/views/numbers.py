@@ -1,12 +1,12 @@
 """The posterior in numbers."""
 
 from blr_app.analysis import Analysis, Undefined
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 
 _BESIDE_THE_SLIDERS = 4  # The Weights view lists them all.
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     if analysis.trouble:
         raise Undefined("There is no posterior to put in numbers.")
     weights, whole = analysis.weights, analysis.state.views is not None

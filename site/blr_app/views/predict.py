@@ -4,16 +4,16 @@ import numpy as np
 
 import blr_core as blr
 from blr_app.analysis import Analysis, section
+from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.forecast import Forecast, density_bands
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.sheet import Sheet
-from blr_app.spans import around
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
+from blr_app.ui.wording import counted, number, percent
 from blr_app.views.marks import data_axes, draw_points
-from blr_app.wording import counted, number, percent
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     forecast, level = Forecast(analysis), analysis.state.level
     parts = {"weights": forecast.curve, "noise": forecast.noise, "total": forecast.prediction}
     return {
@@ -28,9 +28,9 @@ def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
             "Plug-in": np.ravel(forecast.plug_in.interval(level)),
         },
         "latest": forecast.draws[-1] if analysis.state.draws else None,
-        "surface": _surface(sheet.chart("predictive_surface"), analysis),
-        "cut": _cross_section(sheet.chart("cross_section"), analysis, forecast),
-        "controls": sheet.controls(analysis, "at", "draws"),
+        "surface": _surface(canvas.chart("predictive_surface"), analysis),
+        "cut": _cross_section(canvas.chart("cross_section"), analysis, forecast),
+        "controls": canvas.controls(analysis, "at", "draws"),
     }
 
 
@@ -40,16 +40,16 @@ def _surface(chart: Chart, analysis: Analysis) -> Chart:
     low, high = density_bands(across.prediction)
     outline = np.concatenate([across.x, across.x[::-1]])
     shades = list(np.hstack([low, high[:, ::-1]]))
-    chart.shapes("density", "Density", [outline] * len(shades), shades, Ink("prediction", 0.11))
-    edge = Ink("prediction", width=1.2)
+    chart.shapes("density", "Density", [outline] * len(shades), shades, Style("prediction", 0.11))
+    edge = Style("prediction", width=1.2)
     chart.lines(
         "interval", f"{percent(level)} band", across.x, across.prediction.interval(level), edge
     )
-    dashes = Ink("muted", width=1.5, dashed=True)
+    dashes = Style("muted", width=1.5, dashed=True)
     chart.lines("plug_in_band", "Plug-in band", across.x, across.plug_in.interval(level), dashes)
     at, (bottom, top) = analysis.at[analysis.state.effect], chart.spans[1]
-    chart.segments("cut", "", (at, at), (bottom, top), Ink("probe", width=1.5))
-    handle = Ink("probe", marker="triangle", size=16)
+    chart.segments("cut", "", (at, at), (bottom, top), Style("probe", width=1.5))
+    handle = Style("probe", marker="triangle", size=16)
     chart.points("at", "Chosen x: drag it", at, bottom + (top - bottom) / 20, handle)
     draw_points(chart, analysis, section.points(analysis))
     return chart
@@ -67,15 +67,15 @@ def _cross_section(chart: Chart, analysis: Analysis, forecast: Forecast) -> Char
     if analysis.state.draws:
         edges, heights = forecast.pile(span)
         label = counted(analysis.state.draws, "draw")
-        ink = Ink("prediction", 0.25, 0.5, edge=0.5)
-        chart.boxes("pile", label, (edges[:-1], edges[1:]), (0, heights), ink)
+        style = Style("prediction", 0.25, 0.5, edge=0.5)
+        chart.boxes("pile", label, (edges[:-1], edges[1:]), (0, heights), style)
 
-    def density(name: str, label: str, of: blr.Pointwise, ink: Ink) -> None:
+    def density(name: str, label: str, of: blr.Pointwise, style: Style) -> None:
         near = of.mean + of.scale * np.linspace(-4, 4, 61)
         y = np.sort(np.concatenate([np.linspace(*span, 81), near]))
-        chart.line(name, label, y, np.minimum(np.exp(of.logpdf(y)), 2 * top), ink)
+        chart.line(name, label, y, np.minimum(np.exp(of.logpdf(y)), 2 * top), style)
 
-    density("plug_in_density", "Plug-in", forecast.plug_in, Ink("muted", width=1.5, dashed=True))
-    density("curve_density", "The curve", forecast.curve, Ink("posterior", width=1.2))
-    density("exact", "New observation", forecast.prediction, Ink("prediction", width=2.5))
+    density("plug_in_density", "Plug-in", forecast.plug_in, Style("muted", width=1.5, dashed=True))
+    density("curve_density", "The curve", forecast.curve, Style("posterior", width=1.2))
+    density("exact", "New observation", forecast.prediction, Style("prediction", width=2.5))
     return chart

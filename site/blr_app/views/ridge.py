@@ -5,37 +5,37 @@ import math
 import numpy as np
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.dataset import Array
+from blr_app.analysis.axis_ranges import around, decades
 from blr_app.analysis.estimates import Estimates
 from blr_app.analysis.shrinkage import Path, confidence, path, penalty
-from blr_app.chart import Axis, Chart
-from blr_app.ink import Ink
-from blr_app.sheet import Sheet
-from blr_app.spans import around, decades
+from blr_app.data.dataset import Array
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.style import Style
+from blr_app.ui.wording import number, percent, subscript
 from blr_app.views.intervals import MOST_ROWS, draw_intervals
-from blr_app.wording import number, percent, subscript
 
 _MOST_NAMED = 10
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     value, found, terms = penalty(analysis), path(analysis), analysis.design.terms
     level, place = analysis.state.level, math.log10(value) if value else found.places[0]
     track = min(found.places[0], math.floor(place)), max(found.places[-1], math.ceil(place))
-    track = sheet.steady("penalties", track)
+    track = canvas.steady("penalties", track)
     credible, classical = Estimates.of(analysis.weights, level), confidence(analysis)
-    series = {"credible": ("Ridge, with credible interval", credible, Ink("posterior", width=3))}
+    series = {"credible": ("Ridge, with credible interval", credible, Style("posterior", width=3))}
     if classical:
-        ink = Ink("likelihood", marker="square")
-        series["confidence"] = ("Least squares, with confidence interval", classical, ink)
-    intervals = sheet.chart("ridge_intervals")
+        style = Style("likelihood", marker="square")
+        series["confidence"] = ("Least squares, with confidence interval", classical, style)
+    intervals = canvas.chart("ridge_intervals")
     draw_intervals(intervals, terms, series, credible)
     return {
         "penalty": value,
         "place": place,
         "track": track,
         "prior": analysis.prior,
-        "path": _paths(sheet.chart("ridge_path"), analysis, found, track, place),
+        "path": _paths(canvas.chart("ridge_path"), analysis, found, track, place),
         "effective": found.effective_parameters,
         "intervals": intervals,
         "title": f"{percent(level)} intervals",
@@ -44,7 +44,7 @@ def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
         "credible": credible,
         "classical": classical,
         "scales": analysis.weights.scale,
-        "controls": sheet.controls(analysis, "prior_sd"),
+        "controls": canvas.controls(analysis, "prior_sd"),
     }
 
 
@@ -73,22 +73,22 @@ def _paths(
         Axis(around(0, curves, margin=0.08), label + " (log scale)" * wide, ticks),
         f"Each weight against λ. They are now {', '.join(map(number, found.now[:_MOST_NAMED]))}.",
     )
-    chart.segments("zero", "", track, (0, 0), Ink("muted", 0.6, 1))
+    chart.segments("zero", "", track, (0, 0), Style("muted", 0.6, 1))
     x = np.concatenate([[track[0]], found.places, [track[1]]])
     curves = np.hstack([curves[:, :1], curves, curves[:, -1:]])
-    chart.lines("paths", "Ridge weights", x, curves, Ink("posterior", 0.75, 1.5))
+    chart.lines("paths", "Ridge weights", x, curves, Style("posterior", 0.75, 1.5))
     if found.least_squares is not None:
-        ends, square = height(found.least_squares), Ink("likelihood", marker="square")
+        ends, square = height(found.least_squares), Style("likelihood", marker="square")
         chart.points("least_squares_end", "Least squares", 0 * ends + track[0], ends, square)
     named = np.argsort(-np.abs(curves).max(axis=1))[:_MOST_NAMED]
     ys = _apart(curves[named, 0], (bottom, top))
     names, left = [f"w{subscript(i)}" for i in named], track[0] - margin
     leaders = (left + 0.6 * margin, track[0]), (ys, curves[named, 0])
-    chart.segments("leaders", "", *leaders, Ink("muted", 0.6, 0.8))
-    chart.texts("names", 0 * ys + left, ys - (top - bottom) / 22, names, Ink("ink"))
-    chart.segments("current", "", (place, place), (bottom, top), Ink("prior", width=1.5))
+    chart.segments("leaders", "", *leaders, Style("muted", 0.6, 0.8))
+    chart.texts("names", 0 * ys + left, ys - (top - bottom) / 22, names, Style("ink"))
+    chart.segments("current", "", (place, place), (bottom, top), Style("prior", width=1.5))
     now = height(found.now)
-    chart.points("now", "Posterior mean: drag it", 0 * now + place, now, Ink("posterior", size=9))
+    chart.points("now", "Posterior mean: drag it", 0 * now + place, now, Style("posterior", size=9))
     return chart
 
 

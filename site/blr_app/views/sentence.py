@@ -1,11 +1,11 @@
 """One plain sentence that says what the picture shows."""
 
 from blr_app.analysis import Analysis
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
 from blr_app.views.marks import settings
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, data = analysis.state, analysis.data
     if analysis.trouble:
         return {"n": analysis.n, "mean": None}

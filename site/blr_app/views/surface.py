@@ -5,24 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from blr_app.analysis import Analysis
+from blr_app.analysis.axis_ranges import Span
 from blr_app.analysis.contours import Surface
-from blr_app.analysis.dataset import Array
 from blr_app.analysis.plane import plane_of
-from blr_app.chart import Axis
-from blr_app.controls import weight_name
-from blr_app.ink import Colour, Ink
-from blr_app.sheet import Sheet
-from blr_app.spans import Span
-from blr_app.wording import number
+from blr_app.data.dataset import Array
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.chart import Axis
+from blr_app.ui.controls import weight_name
+from blr_app.ui.style import Colour, Style
+from blr_app.ui.wording import number
 
 MARKS = {
-    "truth": ("True weights", Ink("ink", 0, 1.5, edge=1, marker="cross", size=11)),
+    "truth": ("True weights", Style("ink", 0, 1.5, edge=1, marker="cross", size=11)),
     "maximum_likelihood": (
         "Maximum likelihood",
-        Ink("likelihood", 0, 1.5, edge=1, marker="square", size=8),
+        Style("likelihood", 0, 1.5, edge=1, marker="square", size=8),
     ),
-    "map": ("MAP", Ink("ink", size=5)),
-    "probe": ("Probe", Ink("probe", 0.9, 1, edge=1, marker="diamond", size=16, on_top=True)),
+    "map": ("MAP", Style("ink", size=5)),
+    "probe": ("Probe", Style("probe", 0.9, 1, edge=1, marker="diamond", size=16, on_top=True)),
 }
 
 
@@ -40,7 +40,7 @@ def marked(analysis: Analysis) -> dict[str, Array]:
 
 def draw_surface(
     analysis: Analysis,
-    sheet: Sheet,
+    canvas: Canvas,
     name: Colour,
     contours: Callable[[list[Span]], Surface],
     marks: tuple[str, ...],
@@ -48,12 +48,12 @@ def draw_surface(
 ) -> dict[str, object]:
     pair, frame = analysis.pair, plane_of(analysis).frame
     axes = [Axis(span, weight_name(analysis, i)) for span, i in zip(frame, pair, strict=True)]
-    chart = sheet.chart(name)
+    chart = canvas.chart(name)
     up = axes[1] if len(pair) == 2 else Axis((0, 1.1), "relative density")
     frame = list(chart.axes(axes[0], up, ""))[: len(pair)]
     surface = contours(frame)
-    ink = Ink(name, 0.25 if len(pair) == 1 else 0.13, 1, edge=0 if surface.level else 0.45)
-    chart.shapes("contours", "Contours", surface.xs, surface.ys, ink)
+    style = Style(name, 0.25 if len(pair) == 1 else 0.13, 1, edge=0 if surface.level else 0.45)
+    chart.shapes("contours", "Contours", surface.xs, surface.ys, style)
     shown = {mark: w[list(pair)] for mark, w in marked(analysis).items() if mark in marks}
     for mark, place in shown.items():
         chart.points(

@@ -1,13 +1,13 @@
 """The points as a table that can be edited, which also serves keyboards and screen readers."""
 
-from blr_app import editing
 from blr_app.analysis import Analysis
-from blr_app.sheet import Sheet
+from blr_app.data import editing
+from blr_app.ui.canvas import Canvas
 
 _ROWS = 25
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     data = analysis.data
     pages = max(-(-analysis.n // _ROWS), 1)
     page = min(analysis.state.page, pages)

@@ -2,21 +2,21 @@
 
 from blr_app.analysis import Analysis
 from blr_app.analysis.estimates import Estimates, estimates
-from blr_app.ink import Ink
-from blr_app.sheet import Sheet
+from blr_app.ui.canvas import Canvas
+from blr_app.ui.style import Style
 from blr_app.views.intervals import MOST_ROWS, draw_intervals
 
 _LOOKS = {
-    "prior": ("Prior", Ink("prior", 0.6, 1.5, marker="triangle", size=8)),
-    "posterior": ("Posterior", Ink("posterior", width=3, size=8)),
-    "least_squares": ("Least squares", Ink("likelihood", marker="square")),
+    "prior": ("Prior", Style("prior", 0.6, 1.5, marker="triangle", size=8)),
+    "posterior": ("Posterior", Style("posterior", width=3, size=8)),
+    "least_squares": ("Least squares", Style("likelihood", marker="square")),
 }
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     found, terms = estimates(analysis), analysis.design.terms
     series = {name: (_LOOKS[name][0], e, _LOOKS[name][1]) for name, e in found.items() if e}
-    chart = sheet.chart("weights")
+    chart = canvas.chart("weights")
     draw_intervals(chart, terms, series, Estimates.of(analysis.weights, analysis.state.level))
     return {
         "chart": chart,

@@ -1,13 +1,13 @@
 """The derivation with the current numbers in it, and a box in which to check a step."""
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.working import Working
-from blr_app.checker import check
-from blr_app.names import STEPS
-from blr_app.sheet import Sheet
+from blr_app.state.names import STEPS
+from blr_app.teaching.checker import check
+from blr_app.teaching.working import Working
+from blr_app.ui.canvas import Canvas
 
 
-def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
+def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     working, state = Working(analysis), analysis.state
     lacking = working.lacking(state.question)
     marked = state.answer is not None and not lacking
@@ -16,5 +16,5 @@ def draw(analysis: Analysis, sheet: Sheet) -> dict[str, object]:
         "steps": STEPS,
         "lacking": lacking,
         "verdict": check(analysis, state.question, state.answer or "") if marked else None,
-        "controls": sheet.controls(analysis, "notation", "at", *["probe"] * bool(state.probe)),
+        "controls": canvas.controls(analysis, "notation", "at", *["probe"] * bool(state.probe)),
     }

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 from urllib.parse import quote
 
-from blr_app import store
 from blr_app.analysis import Analysis
+from blr_app.data import store
 from blr_app.errors import InputError
-from blr_app.names import SURFACES
-from blr_app.plots import PLOTS
 from blr_app.state import State
+from blr_app.state.names import SURFACES
+from blr_app.state.plots import PLOTS
 from blr_app.state.state import split
-from blr_app.transition import advance, arrive
+from blr_app.state.transition import advance, arrive
 
 FOLDER = "lessons/"
 Fetch = Callable[[str], tuple[str, bytes]]

@@ -10,9 +10,9 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from blr_app.analysis import Analysis, Undefined
-from blr_app.analysis.working import Working
 from blr_app.errors import InputError
-from blr_app.exercise import givens
+from blr_app.teaching.exercise import givens
+from blr_app.teaching.working import Working
 from blr_site.course import figures, numbers
 from blr_site.course.folder import Folder
 from blr_site.course.source import MARKDOWN, Source, blocks, every

@@ -9,11 +9,11 @@ import numpy as np
 
 from blr_app.analysis import Analysis, Undefined
 from blr_app.analysis.experiment import Experiment, repeat
-from blr_app.analysis.sources import generator
-from blr_app.analysis.working import Working
+from blr_app.data.sources import generator
 from blr_app.errors import InputError
-from blr_app.names import STEPS
-from blr_app.wording import number
+from blr_app.state.names import STEPS
+from blr_app.teaching.working import Working
+from blr_app.ui.wording import number
 
 _REQUEST = re.compile(r"(\w+)((?:\[-?\d+\])*)(?::(,?\.\d[f%]))?")
 

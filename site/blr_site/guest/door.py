@@ -33,7 +33,7 @@ def start() -> None:
 def _app() -> Callable[..., str]:
     gc.disable()  # What imports make lasts for good, so there is nothing to collect, now or later.
     try:
-        from blr_app.worker import handle
+        from blr_app.runtime.worker import handle
     finally:
         gc.freeze()
         gc.enable()

@@ -34,7 +34,7 @@ def first_picture(folder: str) -> None:
 def tour(folder: str) -> None:
     """Record the modules that the app's tour imports, and the templates that it compiles."""
     _install(folder)
-    from blr_app import tour
+    from blr_app.runtime import tour
 
     tour.start()
     modules = {"start": sorted(sys.modules)}

@@ -1,4 +1,4 @@
-/** Applies a patch from blr_app/wire.py to a Bokeh document. */
+/** Applies a patch from blr_app/runtime/wire.py to a Bokeh document. */
 
 /** @typedef {{items?: string[], doubles?: string, lengths?: number[]}} Packed */
 /** @typedef {{events: {attr?: string}[], columns: Record<string, Record<string, Packed>>}} Patch */

@@ -1,0 +1,1 @@
+"""Where a figure's rows come from: scenarios, typed points, the user's tables, saved work."""

@@ -1,0 +1,70 @@
+"""Adding, moving and deleting points. Each returns changes that write the points into the state."""
+
+import numpy as np
+
+from blr_app.analysis import Analysis, section
+from blr_app.analysis.design import domain
+from blr_app.data.dataset import Array
+from blr_app.data.sources import generator
+from blr_app.errors import InputError
+from blr_app.state.bases import POWERS
+
+Changes = dict[str, object]
+
+
+def obstacle(analysis: Analysis) -> str | None:
+    """Return why these points cannot be edited, if they cannot."""
+    state, data = analysis.state, analysis.data
+    if state.file is not None:
+        return "A loaded table is not edited here, since that would put its rows in the link."
+    if len(data) > section.MOST_DRAWN:
+        return f"Points can be edited in data of up to {section.MOST_DRAWN:,} rows."
+    if any(variable.levels or variable.logged for variable in (*data.inputs, data.target)):
+        return "Points with text or logged columns cannot be edited here."
+    return None
+
+
+def by_pointer(analysis: Analysis) -> bool:
+    return len(analysis.data.inputs) == 1 and obstacle(analysis) is None
+
+
+def add(analysis: Analysis, row: list[float]) -> Changes:
+    return _written(analysis, np.insert(_rows(analysis), analysis.n, row, axis=0), analysis.n + 1)
+
+
+def put(analysis: Analysis, index: int, cells: dict[int, float]) -> Changes:
+    """Change some cells of a row, by column: the inputs, then y."""
+    rows = _rows(analysis, index)
+    rows[index, list(cells)] = list(cells.values())
+    return _written(analysis, rows, analysis.n)
+
+
+def delete(analysis: Analysis, index: int) -> Changes:
+    return _written(analysis, np.delete(_rows(analysis, index), index, axis=0), analysis.n - 1)
+
+
+def clear(analysis: Analysis) -> Changes:
+    return _written(analysis, _rows(analysis)[:0], 0) | {"truth": None, "weight_range": None}
+
+
+def _rows(analysis: Analysis, index: int | None = None) -> Array:
+    if reason := obstacle(analysis):
+        raise InputError(reason)
+    if index is not None and not 0 <= index < analysis.n:
+        raise InputError(f"There is no point {index + 1} any more.")
+    rows = np.column_stack([analysis.data.x, analysis.data.y])
+    return rows[: analysis.n] if generator(analysis.state) else rows  # The rest would bloat a link.
+
+
+def _written(analysis: Analysis, rows: Array, n: int) -> Changes:
+    """Other data drop the keys that belong to the old; an edit gives them again."""
+    state, data = analysis.state, analysis.data
+    names = ["x", *(f"x{i + 2}" for i in range(len(data.inputs) - 1)), "y"]
+    changes: Changes = dict(zip(names, rows.T.tolist(), strict=True))
+    changes["n"] = n if n < len(rows) else None
+    changes["truth"] = data.truth is not None or None
+    kept = ("target", "inputs", "at", "probe", "weight_range")
+    changes |= {name: getattr(state, name) for name in kept} | {"effect": state.effect or None}
+    if len(data.inputs) == 1 and set(state.basis) - set(POWERS):
+        changes["domain"] = domain(state, data, 0)  # The bases must not move with the points.
+    return changes

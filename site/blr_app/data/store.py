@@ -1,0 +1,120 @@
+"""The tables that states refer to. Their rows live here, beside the state and out of its text.
+
+The page holds the files. Only the tables on screen are held here, and no bytes: when a state needs
+another, `Missing` tells the page to send the same request again, with the file.
+"""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.errors import InputError
+from blr_app.runtime import progress
+from blr_app.state import State
+from blr_tables.errors import TableError
+from blr_tables.table import Table, quoted
+
+READING_KEYS = ("sheet", "encoding", "separator", "header", "formats")
+TABLE_KEYS = ("data", "file", *READING_KEYS)
+
+_MANY_CELLS = 100_000
+
+_tables: dict[tuple[object, ...], Table] = {}
+_contents: dict[str, bytes] = {}
+
+
+class Missing(InputError):
+    """`key` is "file" or "data", and `source` is its value."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            f"This figure needs the file {quoted(table_name(state))}. A link holds the settings but"
+            " not the rows, so choose your copy of the file. It stays on this device."
+        )
+        self.key, self.source = ("file", state.file) if state.file else ("data", state.data)
+
+
+@contextmanager
+def supplied(source: str | None, content: bytes | None) -> Iterator[None]:
+    """Let states whose `file` or `data` is `source` read these bytes, for a while."""
+    if source is not None:
+        _contents[source] = content or b""
+    try:
+        yield
+    finally:
+        _contents.clear()
+
+
+def is_own_table(state: State) -> bool:
+    return state.file is not None or state.data is not None
+
+
+def has_table(state: State) -> bool:
+    """Tell whether the rows come from a table, the user's or a scenario's."""
+    return is_own_table(state) if state.own_data else SCENARIOS[state.scenario].table is not None
+
+
+def table_name(state: State) -> str:
+    if state.file:
+        return state.file.rpartition(":")[0]
+    return (state.data or SCENARIOS[state.scenario].table or "").rpartition("/")[2]
+
+
+def formats_of(state: State) -> dict[str, str]:
+    return {name: form for name, _, form in (item.rpartition(":") for item in state.formats)}
+
+
+def with_format(state: State, column: str, form: str) -> list[str]:
+    """Return the value of `formats` once this column has this format."""
+    return [f"{name}:{each}" for name, each in (formats_of(state) | {column: form}).items()]
+
+
+def table_of(state: State) -> Table:
+    key = _key(state)
+    if key not in _tables:
+        _tables[key] = _read(state)
+    return _tables[key]
+
+
+def keep_only(states: Iterable[State]) -> None:
+    """Free the user's tables that none of these states shows."""
+    unused = [key for key in _tables.keys() - map(_key, states) if key[0] is None]
+    if sum(t.n_rows * len(t.columns) for t in map(_tables.pop, unused)) > _MANY_CELLS:
+        gc.collect()  # Old analyses are in cycles, and Python cannot see how large they are.
+
+
+def _key(state: State) -> tuple[object, ...]:
+    bundled = None if state.own_data else SCENARIOS[state.scenario].table
+    return bundled, *state.pick(TABLE_KEYS)
+
+
+def _read(state: State) -> Table:
+    from blr_tables.read import read_table, read_text  # The default figure has no table.
+
+    formats, name = formats_of(state), table_name(state)
+    if not is_own_table(state):
+        text = (Path(__file__).with_name("files") / name).read_text("utf-8")
+        return read_text(text, formats=formats, header=state.header, separator=state.separator)
+    content = _contents.get(state.file or state.data or "")
+    if content is None:
+        raise Missing(state)
+    try:
+        return read_table(
+            content,
+            sheet=state.sheet,
+            encoding=state.encoding,
+            formats=formats,
+            header=state.header,
+            separator=state.separator,
+            progress=partial(progress.report, "Reading the table"),
+        )
+    except TableError as error:
+        raise InputError(f"{quoted(name)} could not be read. {error}") from None
+    except MemoryError:
+        raise InputError(
+            f"{quoted(name)} does not fit in this browser's memory."
+            " Save only the rows and columns that you need."
+        ) from None

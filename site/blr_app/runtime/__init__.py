@@ -1,0 +1,1 @@
+"""How the page reaches the app: the worker's entry, the wire and the build's tour."""

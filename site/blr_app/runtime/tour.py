@@ -1,0 +1,53 @@
+"""Walks through the app, so that the build can see which modules and templates it needs."""
+
+import json
+from typing import Any
+
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.runtime.worker import handle
+from blr_app.state.names import FOLDS, TABS
+
+
+def _ask(action: str, payload: bytes | None = None, **request: Any) -> Any:
+    return json.loads(handle(json.dumps({"figure": 1, "action": action, **request}), payload))
+
+
+def start() -> None:
+    """Open the default figure and move a slider."""
+    _ask("open", state="")
+    _ask("slide", key="noise_sd", value="-0.5", log="", gesture=1)
+    _ask("release")
+    _ask("results")
+
+
+def everything() -> None:
+    """Open each scenario and view, edit, and make the usual mistakes."""
+    start()
+    _ask("set", changes={"unfold": list(FOLDS), "probe": [0, 0], "step": True, "draws": 10})
+    _ask("add_point", x=0.5, y=0.5, x_span=[-1, 1], y_span=[-1, 1])
+    for settings in ({}, {"noise": "unknown"}, {"prior_sd": "evidence"}, {"prior_sd": "flat"}):
+        for tab in TABS:
+            _ask("set", changes={"tab": tab, **settings})
+            _ask("work")
+    for name in SCENARIOS:
+        _ask("set", changes={"scenario": name})
+    for mistake in ("prior=1", "prior_sd=-1", "prior_cov=1,2,2,1", "n=0&prior_sd=flat&views=data"):
+        _ask("replace", state=mistake)
+    _ask("replace", state="x=0,1&y=1,3&views=exercise,ridge&only=ridge_path&answer=1,2&worked=1")
+    _ask("share", views=["data"], controls=[], whole=True, rows=False)
+    _ask("fresh_numbers")
+    _ask("undo")
+    _own_table()
+    _ask("close")
+
+
+def _own_table() -> None:
+    content = b"day,kind,x,y\n" + b"".join(
+        b"2020-01-%02d,%c,%d,%d.5\n" % (i + 1, 97 + i % 2, i % 5, i * i) for i in range(20)
+    )
+    _ask("admit", size=len(content))
+    found = _ask("identify", content, name="table.csv", state="")["value"]
+    _ask("replace", content, state=found["state"], table=found["file"])
+    _ask("set", changes={"inputs": ["day", "kind", "x"], "logs": ["y"], "at": [2021, 0, 1]})
+    for what in ("weights", "predictions", "new_predictions", "script", "work"):
+        _ask("export", content, what=what, size=len(content))

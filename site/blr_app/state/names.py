@@ -1,0 +1,63 @@
+"""The names that links may use for views, steps and layers, with the labels that people see."""
+
+# A view NAME is `draw` in views/NAME.py, with the template templates/NAME.html.
+SURFACES = {"prior": "Prior", "likelihood": "Likelihood", "posterior": "Posterior"}
+TABS = {
+    "weights": "Weights",
+    "predict": "Predict",
+    "working": "Working",
+    "ridge": "Ridge",
+    "evidence": "Evidence",
+    "assumptions": "Assumptions",
+    "basis": "Basis",
+    "table": "Table",
+    "columns": "Columns",
+}
+VIEWS = {"data": "Data", **SURFACES, "numbers": "Posterior in numbers", **TABS}
+VIEWS["exercise"] = "Exercise"
+
+FOLDS = {
+    "data": "Data",
+    "basis": "Basis",
+    "prior": "Prior",
+    "noise": "Noise",
+    "picture": "Picture",
+    "export": "Export",
+}
+
+LAYERS = {
+    "points": "Points",
+    "mean": "Posterior mean",
+    "samples": "Sampled curves",
+    "curve_band": "Band for the curve",
+    "predictive_band": "Band for a new observation",
+    "plug_in": "Plug-in band",
+    "least_squares": "Least squares",
+    "truth": "Truth",
+}
+
+ASSUMPTIONS = {
+    "linearity": "Linearity",
+    "independence": "Independence",
+    "normality": "Normality",
+    "constant_variance": "Constant variance",
+}
+
+# A step of the working is the property of this name in teaching/working.py.
+STEPS = {
+    "gram": "Products of the terms: ΨᵀΨ",
+    "moment": "Products with the target: Ψᵀy",
+    "squared_error": "Squared error at the probe",
+    "log_likelihood": "Log-likelihood at the probe",
+    "least_squares": "Least squares",
+    "precision": "Posterior precision: A",
+    "information": "Linear term: b",
+    "mean": "Posterior mean",
+    "noise_variance": "Noise variance",
+    "covariance": "Posterior covariance",
+    "predictive_mean": "Predictive mean",
+    "curve_variance": "Variance of the curve",
+    "predictive_variance": "Predictive variance",
+    "penalty": "Ridge penalty: λ",
+    "log_evidence": "Log evidence",
+}

@@ -1,0 +1,1 @@
+"""The working, the checking of answers, and exercises."""

@@ -1,0 +1,83 @@
+"""A typed number, vector or matrix, and how closely it has to match."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from blr_app.data.dataset import Array
+from blr_app.errors import InputError
+from blr_app.ui.typed import read_number
+from blr_app.ui.wording import counted
+
+_FACTORED = re.compile(r"(?:\(?([-+\d./eE]+)\)? ?[*×·]? ?)?([(\[].*[)\]])(?:/(\S+))?")
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The entries row by row, and how far from each the value may be for it to be a rounding."""
+
+    values: Array
+    slack: Array
+
+    def fits(self, value: Array, share: float = 1e-9) -> bool:
+        """Tell whether each entry is a rounding of the value's, or is within a share of it."""
+        flat = value.ravel()
+        allowed = np.maximum(self.slack * (1 + 1e-9), share * np.abs(flat))
+        return bool(np.isfinite(flat).all() and (np.abs(self.values - flat) <= allowed).all())
+
+
+def read_answer(text: str, shape: tuple[int, ...]) -> Answer:
+    """Read 3.05, 393/129, "1.12, 1.46", [[1, 2], [3, 4]], "1 2; 3 4" or (144, 188)/129."""
+    text = re.sub(r"\s*/\s*", "/", " ".join(text.replace("−", "-").split()))
+    if not text:
+        raise InputError("Type a number, such as 0.25 or 1/4.")
+    if len(text) > 2000:
+        raise InputError("An answer can have at most 2,000 characters.")
+    factor = 1.0
+    if found := _FACTORED.fullmatch(text.removesuffix("ᵀ").removesuffix("^T")):
+        before, text, after = found.groups("1")
+        if read_number(after) == 0:
+            raise InputError("This answer divides by zero.")
+        factor = read_number("-1" if before == "-" else before) / read_number(after)
+    cells = _cells(text, shape)
+    values = np.array([read_number(cell) for cell in cells])
+    largest = float(np.abs(values).max())
+    if not math.isfinite(largest * factor):
+        raise InputError("This answer is too large.")
+    factor = factor if largest else 1.0  # It would stretch the slack of zeros to any size.
+    slack = [_slack(cell, value, largest) for cell, value in zip(cells, values, strict=True)]
+    return Answer(values * factor, np.array(slack) * abs(factor))
+
+
+def _cells(text: str, shape: tuple[int, ...]) -> list[str]:
+    """Commas separate the entries, unless the count is right only with decimal commas."""
+    wanted = int(np.prod(shape))
+    apart = re.findall(r"[^\s,;\[\]()]+", text)
+    joined = re.findall(r"(?:[^\s,;\[\]()]|(?<=\d),(?=\d))+", text)
+    for cells in (apart, joined):
+        if len(cells) == wanted:
+            return cells
+    for cell in apart:
+        read_number(cell)
+    order = ", row by row" if len(shape) == 2 else ""
+    raise InputError(
+        f"This step needs {counted(wanted, 'number')}{order}, and you typed {len(apart)}."
+    )
+
+
+def _slack(cell: str, value: float, largest: float) -> float:
+    """Return half a unit in the last place, counting at least two significant digits.
+
+    A fraction is exact, and a whole number counts three digits: 2 is not a rounding of 2.05.
+    One digit will do for an entry that is small beside the others, as in (0.65, 0.04).
+    """
+    if "/" in cell or value == 0:
+        return 1e-12 * (largest or 1)
+    typed = Decimal(cell.replace(",", "."))
+    half_unit = 10.0 ** max(int(typed.as_tuple().exponent), -300) / 2
+    if not re.search(r"[.,]\d", cell):
+        return min(half_unit, 10.0 ** (typed.adjusted() - 2) / 2)
+    return min(half_unit, max(10.0 ** (typed.adjusted() - 1) / 2, largest / 50))

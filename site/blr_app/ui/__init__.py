@@ -1,0 +1,1 @@
+"""What views are drawn with: the figure, charts, controls and wording."""
