@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from blr_site import tools
-from blr_site.contents import site_files
-from blr_site.library import library, package_files
-from blr_site.output import write
+from blr_site.build import tools
+from blr_site.build.contents import site_files
+from blr_site.build.library import library, package_files
+from blr_site.build.output import write
 
 
 @pytest.fixture(scope="session")

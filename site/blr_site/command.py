@@ -6,12 +6,12 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
-from blr_site.contents import site_files
+from blr_site.build.contents import site_files
+from blr_site.build.export import exported_page
+from blr_site.build.output import write
 from blr_site.course.watch import Watch
 from blr_site.errors import BuildError
-from blr_site.export import exported_page
-from blr_site.guest.archive import Files
-from blr_site.output import write
+from blr_site.pyodide.archive import Files
 from blr_site.server import listen
 
 USUAL_PORT = 8000

@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from blr_site.build.offline import WORKER
 from blr_site.errors import BuildError
-from blr_site.offline import WORKER
 
 
 class Handler(SimpleHTTPRequestHandler):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from blr_site.contents import site_files
-from blr_site.output import write
+from blr_site.build.contents import site_files
+from blr_site.build.output import write
 from tests.benchmarks.network import serve
 from tests.benchmarks.visits import App, medians
 

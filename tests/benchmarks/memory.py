@@ -7,9 +7,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from blr_site import tools
-from blr_site.bundles import app_sources
-from blr_site.library import library
+from blr_site.build import tools
+from blr_site.build.bundles import app_sources
+from blr_site.build.library import library
 from tests.benchmarks.visits import ours
 
 _PYTHON = """

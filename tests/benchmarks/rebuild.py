@@ -8,7 +8,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-from blr_site import tools
+from blr_site.build import tools
 
 RUNS = 3
 

@@ -12,10 +12,10 @@ from statistics import median
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from blr_site import tools
-from blr_site.contents import site_files
-from blr_site.library import library
-from blr_site.output import write
+from blr_site.build import tools
+from blr_site.build.contents import site_files
+from blr_site.build.library import library
+from blr_site.build.output import write
 from tests.benchmarks.network import serve
 from tests.benchmarks.visits import App, medians
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from blr_site.contents import site_files
-from blr_site.output import write
+from blr_site.build.contents import site_files
+from blr_site.build.output import write
 from tests.benchmarks.network import Server, serve
 from tests.benchmarks.stock import mirror
 from tests.browser import chromium

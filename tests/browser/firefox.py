@@ -11,7 +11,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from blr_site.tools import node
+from blr_site.build.tools import node
 from tests.browser.chromium import install_from_debian
 
 PLACES = (

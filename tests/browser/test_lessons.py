@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from blr_app.analysis.results import results
 from blr_app.state import State
 from blr_app.state.transition import arrive
-from blr_site.contents import site_files
-from blr_site.output import write
+from blr_site.build.contents import site_files
+from blr_site.build.output import write
 from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 from tests.lessons.by_hand import solve, typed

@@ -11,8 +11,8 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from blr_site.offline import with_offline
-from blr_site.output import RECORD, write
+from blr_site.build.offline import with_offline
+from blr_site.build.output import RECORD, write
 from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 from tests.browser.test_own_data import LINE, TABLE, X, Y, choose, shows

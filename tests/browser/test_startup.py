@@ -7,10 +7,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from blr_site import tools
-from blr_site.assets import RUNTIME
-from blr_site.guest.archive import pack
-from blr_site.guest.layout import PACKAGES
+from blr_site.build import tools
+from blr_site.build.assets import RUNTIME
+from blr_site.pyodide.archive import pack
+from blr_site.pyodide.paths import PACKAGES
 from tests.browser.hosting import hosted
 
 REFERENCE = "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=1"

@@ -11,12 +11,12 @@ import pytest
 
 from blr_app.state.names import STEPS
 from blr_app.state.plots import PLOTS
+from blr_site.build.output import write
 from blr_site.command import main
 from blr_site.course.numbers import QUANTITIES
 from blr_site.course.pages import course_files
 from blr_site.course.watch import Watch
 from blr_site.errors import BuildError
-from blr_site.output import write
 from blr_site.server import listen
 from tests.app.driver import elements
 from tests.lessons.course import DOCS, write_example

@@ -9,9 +9,9 @@ from importlib.metadata import version
 
 import pytest
 
-from blr_site import tools
-from blr_site.bundles import ON_DEMAND
-from blr_site.guest.archive import unpack
+from blr_site.build import tools
+from blr_site.build.bundles import ON_DEMAND
+from blr_site.pyodide.archive import unpack
 
 START_BUDGET = 8_700_000
 """Bytes sent until Python answers: half of what the stock Panel app needs."""
@@ -31,7 +31,7 @@ def run_at_start(site_folder, tmp_path):
     files = unpack(asset(site_folder, "packages")) | unpack(asset(site_folder, "app"))
 
     def run(code):
-        code = f"import json, sys\nfrom blr_site.guest import door\ndoor.start()\n{code}"
+        code = f"import json, sys\nfrom blr_site.pyodide import entry\ndoor.start()\n{code}"
         return json.loads(tools.run_python("run", code, tmp_path, tmp_path / "standard", files))
 
     return run
@@ -47,7 +47,7 @@ def test_the_bytes_stay_within_budget(site_folder):
 
 def test_the_first_picture_is_the_workers_first_reply(site_folder, run_at_start):
     request = json.dumps({"figure": 1, "action": "open", "state": ""})
-    reply = run_at_start(f"print(door.answer({request!r}, None, None))")
+    reply = run_at_start(f"print(entry.answer({request!r}, None, None))")
     assert reply == json.loads(asset(site_folder, "picture"))
 
 
@@ -58,7 +58,7 @@ missed, handle = [], tour.handle
 def noting(*request):
     try:
         return handle(*request)
-    except door.NotYetFetched as miss:
+    except entry.NotYetFetched as miss:
         missed.append(str(miss))
         return "{}"
 tour.handle = noting
@@ -69,7 +69,7 @@ print(json.dumps(missed))
 
 
 def test_a_codec_asks_for_the_second_bundle_instead_of_seeming_unknown(run_at_start):
-    code = "try: b'a'.decode('koi8_r')\nexcept door.NotYetFetched as e: print(json.dumps(str(e)))"
+    code = "try: b'a'.decode('koi8_r')\nexcept entry.NotYetFetched as e: print(json.dumps(str(e)))"
     assert run_at_start(code) == "encodings.koi8_r"
 
 

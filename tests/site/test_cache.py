@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from blr_site.cache import KEPT, cached
+from blr_site.build.cache import KEPT, cached
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ from textwrap import dedent
 
 import pytest
 
-from blr_site.guest.deferring import defer
-from blr_site.guest.shortcuts import shortened
+from blr_site.pyodide.deferring import defer
+from blr_site.pyodide.shortcuts import shortened
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import pytest
 
 from blr_app.errors import InputError
 from blr_app.state import State
+from blr_site.build.licences import notices
 from blr_site.command import main
-from blr_site.licences import notices
 
 
 class Page(HTMLParser):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from blr_site.build.output import RECORD, write
 from blr_site.errors import BuildError
-from blr_site.output import RECORD, write
 
 
 def contents(folder):

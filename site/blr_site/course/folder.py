@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from blr_app.errors import InputError
 from blr_site.errors import BuildError
-from blr_site.guest.archive import Files
+from blr_site.pyodide.archive import Files
 from blr_tables.limits import MAX_BYTES
 
 

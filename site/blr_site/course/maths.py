@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
-from blr_site import tools
+from blr_site.build import tools
 from blr_site.course.source import Source, every
 
 KINDS = {"math_inline": False, "math_inline_double": True, "math_block": True}

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from blr_site import tools
+from blr_site.build import tools
 from blr_site.course.figures import FOLDER
 from blr_site.course.folder import Folder
 from blr_site.course.lesson import Lesson
 from blr_site.course.maths import typeset
 from blr_site.course.source import read
-from blr_site.guest.archive import Files
+from blr_site.pyodide.archive import Files
 
 COURSE = tools.HERE / "lessons"
 _WEB = tools.HERE / "web" / "lessons"

@@ -4,11 +4,11 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from blr_site.build.offline import with_offline
+from blr_site.build.output import write
 from blr_site.course.figures import FOLDER
 from blr_site.course.pages import COURSE, course_files
-from blr_site.guest.archive import Files
-from blr_site.offline import with_offline
-from blr_site.output import write
+from blr_site.pyodide.archive import Files
 
 
 class Watch:

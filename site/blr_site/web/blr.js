@@ -1,5 +1,5 @@
 import { BlrFigure } from "./figure/element.js";
-import { workOffline } from "./offline/register.js";
+import { workOffline } from "./work-offline.js";
 
 if (!customElements.get("blr-figure")) customElements.define("blr-figure", BlrFigure);
 workOffline();

@@ -16,8 +16,8 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from blr_site import tools
-from blr_site.cache import cached
+from blr_site.build import tools
+from blr_site.build.cache import cached
 from blr_site.errors import BuildError
 
 PANEL, BOKEH = "1.12.0", "3.10.2"

@@ -1,6 +1,6 @@
 /** The script of an exported file: it sets out the state and the table, and then runs blr.js. */
 
-import { putTable } from "../figure/shelf.js";
+import { putTable } from "../figure/open-tables.js";
 import { contents, unpack } from "./contents.js";
 
 if (contents?.table) {

@@ -5,9 +5,9 @@ import { offerSharing } from "../share/dialog.js";
 import { addressed, followAddress } from "./address.js";
 import { Controls } from "./controls.js";
 import { Files } from "./files.js";
+import { free, getTable, sourceIn, supply } from "./open-tables.js";
 import { watchPointers } from "./pointer.js";
 import { Queue } from "./queue.js";
-import { free, getTable, sourceIn, supply } from "./shelf.js";
 import { Shell } from "./shell.js";
 import { Stage } from "./stage.js";
 
@@ -15,7 +15,7 @@ import { Stage } from "./stage.js";
 
 /** Python's answer to input that it cannot use. Trying again would not help. */
 class Refusal extends Error {
-  /** @type {import("./shelf.js").Need | undefined} The table that was lacking, if one was. */
+  /** @type {import("./open-tables.js").Need | undefined} The table that was lacking, if one was. */
   needs;
 }
 

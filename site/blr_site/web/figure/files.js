@@ -2,8 +2,16 @@
 
 import { call } from "../runtime/index.js";
 import { Exports } from "./exports.js";
-import { forgetTable, free, getTable, keepTable, nameOf, putTable, sourceIn } from "./shelf.js";
-import { isStored, recall, remember, storedNames } from "./vault.js";
+import {
+  forgetTable,
+  free,
+  getTable,
+  keepTable,
+  nameOf,
+  putTable,
+  sourceIn,
+} from "./open-tables.js";
+import { isStored, recall, remember, storedNames } from "./stored-tables.js";
 
 /** @typedef {import("./element.js").BlrFigure} Figure */
 /** @typedef {import("./shell.js").Shell} Shell */
@@ -66,7 +74,7 @@ export class Files {
 
   /**
    * Offer to choose the file that a link needs.
-   * @param {import("./shelf.js").Need} [need] Left out, the offer is withdrawn.
+   * @param {import("./open-tables.js").Need} [need] Left out, the offer is withdrawn.
    */
   want(need) {
     this.#wanted = need?.key === "file" ? need.source : null;

@@ -6,7 +6,7 @@
 export const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
 
 /**
- * Write the files of an archive (guest/archive.py) into Pyodide's file system, without copying.
+ * Write the files of an archive (pyodide/archive.py) into Pyodide's file system, without copying.
  * @param {any} FS
  * @param {Uint8Array} archive
  */

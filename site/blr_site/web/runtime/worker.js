@@ -50,10 +50,10 @@ const ready = loadPyodide({
 }).then(async (pyodide) => {
   for (const archive of packages) unpack(pyodide.FS, await archive);
   say({ kind: "started" });
-  const door = pyodide.pyimport("blr_site.guest.door");
-  door.start();
+  const entry = pyodide.pyimport("blr_site.pyodide.entry");
+  entry.start();
   receivers.later = (archive) => unpack(pyodide.FS, archive);
-  return { answer: door.answer };
+  return { answer: entry.answer };
 });
 
 /**

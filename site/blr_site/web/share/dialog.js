@@ -2,7 +2,7 @@
 
 import { exported, exportPage } from "../export/page.js";
 import { save } from "../figure/exports.js";
-import { sourceIn } from "../figure/shelf.js";
+import { sourceIn } from "../figure/open-tables.js";
 import markup from "./dialog.html";
 import { Preview } from "./preview.js";
 import { LONGEST_LINK, snippets } from "./snippets.js";

@@ -5,10 +5,10 @@ import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from blr_site import tools
-from blr_site.cache import cached
-from blr_site.guest.archive import Files, pack
-from blr_site.guest.layout import PACKAGES, STANDARD
+from blr_site.build import tools
+from blr_site.build.cache import cached
+from blr_site.pyodide.archive import Files, pack
+from blr_site.pyodide.paths import PACKAGES, STANDARD
 
 # What no use of the app can reach. All other code is shipped, if only in the second bundle.
 _UNREACHABLE = re.compile(
@@ -51,28 +51,28 @@ def package_files(name: str) -> Files:
     }
 
 
-def guest_files() -> Files:
-    return {f"{PACKAGES}blr_site/__init__.py": b""} | package_files("blr_site.guest")
+def helper_files() -> Files:
+    return {f"{PACKAGES}blr_site/__init__.py": b""} | package_files("blr_site.pyodide")
 
 
 def library() -> Path:
     """An archive of everything that Python needs in the browser, except the app."""
     standard = tools.node_modules() / "pyodide" / "python_stdlib.zip"
-    wheels, guest = tools.wheels(), guest_files()
+    wheels, helpers = tools.wheels(), helper_files()
 
     def make(folder: Path) -> None:
         print("Compiling Python's libraries for the browser (needed once) ...", flush=True)
-        files = _members(standard, STANDARD) | guest
+        files = _members(standard, STANDARD) | helpers
         for wheel in wheels:
             files |= _members(wheel, PACKAGES)
         tools.run_step(
-            "compiling.compile_library", "compile the libraries", folder, files, None, guest
+            "compiling.compile_library", "compile the libraries", folder, files, None, helpers
         )
 
     inputs: list[bytes | str] = [
         str(standard),
         str(wheels),
-        pack(guest),
+        pack(helpers),
         _UNREACHABLE.pattern,
         _WANTED.pattern,
     ]

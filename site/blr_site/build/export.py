@@ -12,7 +12,7 @@ from blr_app.data import store
 from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.transition import arrive
-from blr_site.contents import EXPORT_FORMAT, site_assets
+from blr_site.build.contents import EXPORT_FORMAT, site_assets
 from blr_site.errors import BuildError
 from blr_tables.limits import check_bytes
 

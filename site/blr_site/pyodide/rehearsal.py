@@ -4,10 +4,10 @@ import json
 import sys
 from pathlib import Path
 
-from blr_site.guest import door
-from blr_site.guest.archive import Files, pack, unpack
-from blr_site.guest.compiling import compiled
-from blr_site.guest.layout import PACKAGES
+from blr_site.pyodide import entry
+from blr_site.pyodide.archive import Files, pack, unpack
+from blr_site.pyodide.compiling import compiled
+from blr_site.pyodide.paths import PACKAGES
 
 FIRST_REQUEST = json.dumps({"figure": 1, "action": "open", "state": ""})
 
@@ -23,7 +23,7 @@ def _install(folder: str) -> Files:
 def first_picture(folder: str) -> None:
     """Compile the app, then answer the request that the worker will be sent first."""
     Path(folder, "app").write_bytes(pack(_install(folder)))
-    reply = door.answer(FIRST_REQUEST, None, lambda label, fraction: None)
+    reply = entry.answer(FIRST_REQUEST, None, lambda label, fraction: None)
     assert reply is not None
     if error := json.loads(reply).get("error"):
         raise ValueError(f"The default figure does not open: {error}")

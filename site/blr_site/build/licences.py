@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from blr_site import tools
+from blr_site.build import tools
 
 _NOTICES = tools.HERE / "notices"
 _LICENCE_FILE = re.compile(r"[^/]+\.dist-info/(licenses/.*[^/]|(LICEN[CS]E|COPYING)[^/]*)")

@@ -9,11 +9,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from blr_site.cache import cached
+from blr_site.build.cache import cached
 from blr_site.errors import BuildError
-from blr_site.guest.archive import Files, pack
+from blr_site.pyodide.archive import Files, pack
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1]
 OLDEST_NODE = 20
 _INSTALL_NODE = f"Install Node.js {OLDEST_NODE} or later, from https://nodejs.org."
 _PLATFORMS = ["pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64"]
@@ -103,10 +103,10 @@ def run_python(
 def run_step(
     name: str, purpose: str, folder: Path, sources: Files, library: Path | None, files: Files
 ) -> None:
-    """Call a function of `guest`, named as module.function, on a folder that holds `sources`."""
+    """Call a function of `blr_site.pyodide`, named as module.function, on a folder that holds `sources`."""
     module, function = name.split(".")
     (folder / "sources").write_bytes(pack(sources))
-    code = f"from blr_site.guest.{module} import {function}\n{function}('/work')"
+    code = f"from blr_site.pyodide.{module} import {function}\n{function}('/work')"
     # Bytecode is much smaller without columns, and tracebacks keep their line numbers.
     run_python(purpose, code, folder, library, files, PYTHONNODEBUGRANGES="1")
     (folder / "sources").unlink()

@@ -4,11 +4,11 @@ import json
 import re
 from pathlib import Path
 
-from blr_site import tools
-from blr_site.cache import cached
-from blr_site.guest.archive import Files, pack, unpack
-from blr_site.guest.layout import LATER, PACKAGES, module_name
-from blr_site.library import library, package_files
+from blr_site.build import tools
+from blr_site.build.cache import cached
+from blr_site.build.library import library, package_files
+from blr_site.pyodide.archive import Files, pack, unpack
+from blr_site.pyodide.paths import LATER, PACKAGES, module_name
 
 ON_DEMAND = ("charset_normalizer", "contourpy", "encodings", "python_calamine")
 """Packages that wait for the second bundle although the tour uses them, unless its start does."""

@@ -3,9 +3,9 @@
 import hashlib
 import json
 
-from blr_site import tools
-from blr_site.cache import digest
-from blr_site.guest.archive import Files
+from blr_site.build import tools
+from blr_site.build.cache import digest
+from blr_site.pyodide.archive import Files
 
 WORKER = "sw.js"
 _WEB = tools.HERE / "web" / "offline"

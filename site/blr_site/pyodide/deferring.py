@@ -21,7 +21,7 @@ Sources = Callable[[str], tuple[ast.Module, str]]
 _EAGER = {"__future__", "typing", "dataclasses"}
 _Scope = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _CHOICE_OF_IMPORTS = (ast.If, ast.Try, ast.Import, ast.ImportFrom, ast.Pass)
-_PREAMBLE = "__defer__ = __import__('blr_site.guest.deferred', fromlist=['_']).prepare(__name__)"
+_PREAMBLE = "__defer__ = __import__('blr_site.pyodide.deferred', fromlist=['_']).prepare(__name__)"
 
 
 def defer(name: str, sources: Sources) -> ast.Module:

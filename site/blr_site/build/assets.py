@@ -5,9 +5,9 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from blr_site import tools
-from blr_site.bundles import bundles
-from blr_site.cache import cached, digest
+from blr_site.build import tools
+from blr_site.build.bundles import bundles
+from blr_site.build.cache import cached, digest
 
 RUNTIME = tools.HERE / "web" / "runtime"
 

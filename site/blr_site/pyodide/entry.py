@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from blr_site.guest.layout import LATER
+from blr_site.pyodide.paths import LATER
 
 
 class NotYetFetched(BaseException):

@@ -6,10 +6,10 @@ import re
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
-from blr_site.guest.archive import Files, pack, unpack
-from blr_site.guest.deferring import defer
-from blr_site.guest.layout import PACKAGES, module_name
-from blr_site.guest.shortcuts import shortened
+from blr_site.pyodide.archive import Files, pack, unpack
+from blr_site.pyodide.deferring import defer
+from blr_site.pyodide.paths import PACKAGES, module_name
+from blr_site.pyodide.shortcuts import shortened
 
 # jinja2.nodes forbids new subclasses once it has run.
 DEFERRED = re.compile(r"(?!jinja2\.nodes$)(bokeh|jinja2|panel|param|pyviz_comms)\b")

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from blr_site.cache import digest, lock
+from blr_site.build.cache import digest, lock
 from blr_site.errors import BuildError
-from blr_site.guest.archive import Files
+from blr_site.pyodide.archive import Files
 
 RECORD = ".blr-files.json"
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from blr_site import tools
-from blr_site.assets import Asset, asset, assets
+from blr_site.build import tools
+from blr_site.build.assets import Asset, asset, assets
+from blr_site.build.licences import notices
+from blr_site.build.offline import with_offline
 from blr_site.course.pages import course_files
-from blr_site.guest.archive import Files
-from blr_site.licences import notices
-from blr_site.offline import with_offline
+from blr_site.pyodide.archive import Files
 
 WEB = tools.HERE / "web"
 EXPORT_FORMAT = json.loads((WEB / "export" / "format.json").read_bytes())

@@ -1,7 +1,7 @@
 /** The page's side of working offline: when the site is kept, and what the masthead says of it. */
 
-import { siteRoot, watch } from "../runtime/index.js";
-import { keepsSite } from "./own.js";
+import { keepsSite } from "./offline/own.js";
+import { siteRoot, watch } from "./runtime/index.js";
 
 /** The pause after a figure is live, which leaves the first gestures the whole machine. */
 const PAUSE_MS = 1500;

@@ -4,7 +4,7 @@
  */
 
 import { fetchTable } from "../runtime/assets.js";
-import { erase, isStored, restore, store } from "./vault.js";
+import { erase, isStored, restore, store } from "./stored-tables.js";
 
 /** @typedef {{key: "file" | "data", source: string, most_bytes: number}} Need */
 

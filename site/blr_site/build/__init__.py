@@ -1,0 +1,1 @@
+"""The steps that turn the sources into a static site."""
