@@ -9,7 +9,8 @@ from typing import Any, Generic, TypeVar
 from blr_app.analysis import Analysis, Undefined
 from blr_app.state.plots import PLOTS
 from blr_app.ui.chart import Chart
-from blr_app.ui.controls import Control, control
+from blr_app.ui.controls import control
+from blr_app.ui.controls.forms import Control
 from blr_app.ui.fragment import Fragment
 from blr_app.ui.templating import render
 

@@ -11,7 +11,7 @@ from blr_app.analysis.plane import plane_of
 from blr_app.data.dataset import Array
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis
-from blr_app.ui.controls import weight_name
+from blr_app.ui.controls.forms import weight_name
 from blr_app.ui.style import Colour, Style
 from blr_app.ui.wording import number
 

@@ -103,7 +103,7 @@ def run_python(
 def run_step(
     name: str, purpose: str, folder: Path, sources: Files, library: Path | None, files: Files
 ) -> None:
-    """Call a function of `blr_site.pyodide`, named as module.function, on a folder that holds `sources`."""
+    """Call module.function of `blr_site.pyodide` on a folder that holds `sources`."""
     module, function = name.split(".")
     (folder / "sources").write_bytes(pack(sources))
     code = f"from blr_site.pyodide.{module} import {function}\n{function}('/work')"

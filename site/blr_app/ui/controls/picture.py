@@ -1,0 +1,61 @@
+"""The controls of what the plots show."""
+
+from blr_app.analysis import Analysis, section
+from blr_app.analysis.plane import plane_of
+from blr_app.state import KEYS
+from blr_app.state.names import LAYERS
+from blr_app.ui.controls.forms import (
+    Box,
+    Control,
+    Maker,
+    Option,
+    ends,
+    of_boxes,
+    per_weight,
+    weight_name,
+)
+
+
+def _at(analysis: Analysis) -> tuple[Box, ...]:
+    inputs = analysis.data.inputs
+    values = analysis.state.at or [
+        v.from_model(x) for v, x in zip(inputs, analysis.at, strict=True)
+    ]
+    return tuple(Box(v.column, float(x), v.levels) for v, x in zip(inputs, values, strict=True))
+
+
+def _probe(analysis: Analysis) -> tuple[Box, ...]:
+    start = 0.0 if analysis.trouble else [float(f"{w:.6g}") for w in analysis.weights.mean]
+    return per_weight(analysis, analysis.state.probe or start)
+
+
+def _pair(analysis: Analysis) -> Control:
+    names = tuple(weight_name(analysis, i) for i in range(analysis.design.size))
+    boxes = tuple(map(Box, ("Across", "Up"), analysis.pair, (names, names)))
+    return Control(KEYS["pair"], "boxes", boxes=boxes)
+
+
+def _effect(analysis: Analysis) -> Control:
+    axes = {"x_range": None, "y_range": None}
+    options = (
+        Option(variable.name, {"effect": i or None, **axes}, i == analysis.state.effect)
+        for i, variable in enumerate(analysis.data.inputs)
+    )
+    return Control(KEYS["effect"], "menu", options=tuple(options))
+
+
+def _layers(analysis: Analysis) -> Control:
+    checks = tuple((name, label, name not in analysis.state.hide) for name, label in LAYERS.items())
+    return Control(KEYS["hide"], "checks", checks=checks)
+
+
+CONTROLS: dict[str, Maker] = {
+    "pair": _pair,
+    "effect": _effect,
+    "hide": _layers,
+    "at": of_boxes("at", _at),
+    "probe": of_boxes("probe", _probe),
+    "x_range": of_boxes("x_range", lambda a: ends(section.spans(a)[0])),
+    "y_range": of_boxes("y_range", lambda a: ends(section.spans(a)[1])),
+    "weight_range": of_boxes("weight_range", lambda a: ends(*(plane_of(a).frame * 2)[:2])),
+}
