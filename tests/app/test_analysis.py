@@ -170,11 +170,11 @@ def test_moving_a_point_leaves_the_bumps_where_they_were():
 
 def test_only_the_views_on_screen_are_drawn():
     driver = Driver("tab=predict")
-    hidden = driver.figure.sheets["predict"].fragment
+    hidden = driver.figure.canvases["predict"].fragment
     driver.set(tab="none")
     html = hidden.html
     driver.set(noise_sd=3)
-    assert hidden.html == html and "weights" not in driver.figure.sheets
+    assert hidden.html == html and "weights" not in driver.figure.canvases
 
 
 def test_a_name_in_a_link_stays_text():

@@ -208,9 +208,9 @@ def test_a_slider_starts_only_the_work_that_depends_on_it(monkeypatch):
 )
 def test_a_view_that_cannot_work_offers_a_setting_that_does(state, offer):
     driver = finished(state)
-    html = driver.figure.sheets[driver.state.tab].fragment.html
+    html = driver.figure.canvases[driver.state.tab].fragment.html
     before, found, _ = html.partition(f"'>{offer}</button>")
     assert found
     driver.ask("set", json=before.rpartition("data-json='")[2])
     driver.finish()
-    assert offer not in driver.figure.sheets[driver.state.tab].fragment.html
+    assert offer not in driver.figure.canvases[driver.state.tab].fragment.html

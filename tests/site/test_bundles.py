@@ -31,7 +31,7 @@ def run_at_start(site_folder, tmp_path):
     files = unpack(asset(site_folder, "packages")) | unpack(asset(site_folder, "app"))
 
     def run(code):
-        code = f"import json, sys\nfrom blr_site.pyodide import entry\ndoor.start()\n{code}"
+        code = f"import json, sys\nfrom blr_site.pyodide import entry\nentry.start()\n{code}"
         return json.loads(tools.run_python("run", code, tmp_path, tmp_path / "standard", files))
 
     return run

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import blr_core as blr
-from blr_app.analysis.axis_ranges import Span
+
+Span = tuple[float, float]
 
 
 class Settings(Protocol):

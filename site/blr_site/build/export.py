@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from blr_app.data import store
-from blr_app.errors import InputError
+from blr_app.errors import REFUSALS, InputError
 from blr_app.state import State
 from blr_app.state.transition import arrive
 from blr_site.build.contents import EXPORT_FORMAT, site_assets
@@ -32,7 +32,7 @@ def exported_page(link: str, folders: list[Path]) -> bytes:
         content = _table(state.data, folders) if state.data else b""
         with store.supplied(state.data, content):
             arrive(state, None)
-    except InputError as error:
+    except REFUSALS as error:
         raise BuildError(str(error)) from None
     finally:
         store.keep_only([])

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from blr_app.analysis import Analysis, Undefined
-from blr_app.errors import InputError
+from blr_app.errors import REFUSALS, InputError
 from blr_app.teaching.exercise import givens
 from blr_app.teaching.working import Working
 from blr_site.course import figures, numbers
@@ -180,7 +180,7 @@ class Lesson:
     def _at(self, token: Token) -> Iterator[None]:
         try:
             yield
-        except (InputError, Undefined) as error:
+        except (*REFUSALS, Undefined) as error:
             raise self.source.mistake(token, str(error)) from None
 
 

@@ -1,25 +1,11 @@
 """The control for a state key. Its form follows from the key's kind, unless it has its own."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
-
-from blr_app.analysis import Analysis, section
-from blr_app.analysis.design import domain
-from blr_app.analysis.plane import plane_of
-from blr_app.data import roles
-from blr_app.data.scenarios import SCENARIOS
-from blr_app.data.store import has_table, is_own_table, table_name, table_of
-from blr_app.state import KEYS, State
-from blr_app.state.keys import Key
+from blr_app.analysis import Analysis
+from blr_app.state import KEYS
 from blr_app.state.kinds import SWITCH
-from blr_app.state.names import LAYERS
 from blr_app.ui.controls import basis, data, picture, prior
 from blr_app.ui.controls.forms import Control, Option, Track
-from blr_app.ui.wording import boxed, subscript
+from blr_app.ui.wording import boxed
 
 _PARTICULAR = data.CONTROLS | basis.CONTROLS | prior.CONTROLS | picture.CONTROLS
 
