@@ -3,6 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
+from blr_app.state.names import GROUPS
+
 START_MS = 90_000
 
 _DRAWN = """(figure, [plot, mark]) => {
@@ -112,7 +114,14 @@ class Explorer:
         return self.settle()
 
     def tab(self, name):
-        self.element.locator(".tabs").get_by_role("button", name=name, exact=True).click()
+        """Open the view with this label, whichever tab it is under."""
+        group = next(label for label, views in GROUPS.items() if name in views.values())
+        tab = self.element.locator(".tabs").get_by_role("button", name=group, exact=True)
+        if tab.get_attribute("aria-expanded") == "false":
+            tab.click()
+            self.settle()
+        if len(GROUPS[group]) > 1:
+            self.element.locator(".subtabs").get_by_role("button", name=name, exact=True).click()
         return self.settle()
 
     def type(self, name, text):

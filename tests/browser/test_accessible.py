@@ -41,7 +41,8 @@ def test_the_reference_case_by_keyboard_alone(page, site_url):
 
     enter("Prior SD, typed", "2")
     enter("Noise SD, typed", "0.5")
-    enter("Table")
+    reach("Working")  # Past the group of controls that is also called Data.
+    enter("Data")
     enter("Delete all")
     for _ in range(3):
         enter("Add a point", key="Shift+Tab")

@@ -2,17 +2,31 @@
 
 # A view NAME is `draw` in views/NAME.py, with the template templates/NAME.html.
 SURFACES = {"prior": "Prior", "likelihood": "Likelihood", "posterior": "Posterior"}
-TABS = {
-    "weights": "Weights",
-    "predict": "Predict",
-    "working": "Working",
-    "ridge": "Ridge",
-    "evidence": "Evidence",
-    "assumptions": "Assumptions",
-    "basis": "Basis",
-    "table": "Table",
-    "columns": "Columns",
+# The tabs under the plots, each with its views. A tab opens on its first view.
+GROUPS = {
+    "Model": {
+        "weights": "Weights",
+        "basis": "Basis",
+    },
+    "Predict": {
+        "predict": "Predict",
+    },
+    "Compare": {
+        "evidence": "Evidence",
+        "ridge": "Ridge",
+    },
+    "Check": {
+        "assumptions": "Assumptions",
+    },
+    "Working": {
+        "working": "Working",
+    },
+    "Data": {
+        "table": "Table",
+        "columns": "Columns",
+    },
 }
+TABS = {name: label for views in GROUPS.values() for name, label in views.items()}
 VIEWS = {"data": "Data", **SURFACES, "numbers": "Posterior in numbers", **TABS}
 VIEWS["exercise"] = "Exercise"
 

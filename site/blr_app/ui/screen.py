@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from blr_app.state import State
-from blr_app.state.names import FOLDS, SURFACES, TABS
+from blr_app.state.names import FOLDS, GROUPS, SURFACES, TABS
 
 # These wait for the release, as the page around them does: a drag is quicker, and moves nothing.
 STILL_UNDER_A_DRAG = ("scenario", "notes", "surface_key")
@@ -16,7 +16,7 @@ class Plan:
     template: str
     canvases: tuple[str, ...]
     surfaces: tuple[str, ...]
-    tabs = TABS
+    groups = GROUPS
     folds = FOLDS
 
 
