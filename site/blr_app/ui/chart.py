@@ -34,9 +34,17 @@ class Axis:
     label: str
     ticks: Mapping[float, str] | None = None
 
+    @property
+    def labels(self) -> dict[float, str]:
+        """The text at each tick."""
+        ticks = self.ticks or round_ticks((min(self.span), max(self.span)))
+        return {float(place): shortened(text, 21) for place, text in ticks.items()}
+
 
 @dataclass(eq=False)
-class _Mark:
+class Mark:
+    kind: str
+    style: Style
     renderer: Any
     columns: Mapping[str, Any]
 
@@ -56,7 +64,7 @@ class Chart:
         self._hold = False
         self._axes: tuple[Axis, Axis] | None = None
         # BokehJS does not follow a change of glyph, so a mark in another style is another mark.
-        self._marks: dict[tuple[str, Style], _Mark] = {}
+        self._marks: dict[tuple[str, Style], Mark] = {}
         self._drawn: list[Any] = []
         self._showing: list[Any] = []
         self.plot = Plot(
@@ -104,9 +112,20 @@ class Chart:
         return self.spans
 
     @property
-    def spans(self) -> tuple[Span, Span]:
+    def shown_axes(self) -> tuple[Axis, Axis]:
         assert self._axes is not None, "Call axes before drawing."
-        return self._axes[0].span, self._axes[1].span
+        return self._axes
+
+    @property
+    def spans(self) -> tuple[Span, Span]:
+        x, y = self.shown_axes
+        return x.span, y.span
+
+    @property
+    def marks(self) -> list[Mark]:
+        """What was last drawn, from the bottom up."""
+        by_renderer = {mark.renderer: mark for mark in self._marks.values()}
+        return [by_renderer[renderer] for renderer in self._drawn]
 
     def shows(self, name: str) -> bool:
         """Tell whether a layer is wanted, so that a hidden one need not be computed."""
@@ -175,7 +194,7 @@ class Chart:
                 muted_glyph=None,
                 level="overlay" if style.on_top else "glyph",
             )
-            mark = self._marks[name, style] = _Mark(renderer, columns)
+            mark = self._marks[name, style] = Mark(kind, style, renderer, columns)
         elif not all(_same(mark.columns[key], columns[key]) for key in columns):
             mark.renderer.data_source.data = mark.columns = columns
         self._drawn.append(mark.renderer)
@@ -213,11 +232,9 @@ def _axis() -> LinearAxis:
 def _set_axis(model: Any, extent: Any, new: Axis, most: int) -> None:
     extent.update(start=float(new.span[0]), end=float(new.span[1]))
     model.axis_label = _plain(shortened(new.label, most))
-    ticks = new.ticks or round_ticks((min(new.span), max(new.span)))
-    model.ticker.ticks = [float(place) for place in ticks]
-    model.major_label_overrides = {
-        float(place): _plain(shortened(text, 21)) for place, text in ticks.items()
-    }
+    labels = new.labels
+    model.ticker.ticks = list(labels)
+    model.major_label_overrides = {place: _plain(text) for place, text in labels.items()}
 
 
 def _plain(text: str) -> str:

@@ -1,11 +1,11 @@
 /** The parts of a figure that are there without Python: styles, progress and messages. */
 
+import palette from "../../../blr_app/ui/palette.css";
 import controls from "../styles/controls.css";
 import exercise from "../styles/exercise.css";
 import layout from "../styles/figure.css";
 import files from "../styles/files.css";
 import framed from "../styles/framed.css";
-import palette from "../styles/palette.css";
 import questions from "../styles/questions.css";
 import share from "../styles/share.css";
 import views from "../styles/views.css";
