@@ -11,8 +11,6 @@ from blr_app.exports.pieces import Piece, stem
 from blr_app.ui.typed import read_number
 from blr_tables import limits
 
-_exports: dict[int, Iterator[Piece]] = {}
-
 
 def _set_format(analysis: Analysis, request: Request) -> Changes:
     return {"formats": with_format(analysis.state, request["column"], request["value"])}
@@ -51,15 +49,15 @@ def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
 
 def _export(analysis: Analysis, request: Request) -> object:
     """Start on `what`, or else go on. Return the next piece, or None after the last."""
-    figure = request["figure"]
-    pieces = _pieces(analysis, request) if "what" in request else _exports.pop(figure)
+    figure, under_way = request["figure"], request["exports"]
+    pieces = _pieces(analysis, request) if "what" in request else under_way.pop(figure)
     try:
         piece = next(pieces, None)
     except Undefined as undefined:
         raise InputError(f"There is no fit to export. {undefined}") from None
     if piece is None:
         return None
-    _exports[figure] = pieces
+    under_way[figure] = pieces
     return piece._asdict()
 
 

@@ -5,8 +5,9 @@ another, `Missing` tells the page to send the same request again, with the file.
 """
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
@@ -22,8 +23,36 @@ TABLE_KEYS = ("data", "file", *READING_KEYS)
 
 _MANY_CELLS = 100_000
 
-_tables: dict[tuple[object, ...], Table] = {}
-_contents: dict[str, bytes] = {}
+
+class Tables:
+    """The tables of one page. A server has many pages, and none can name another's tables."""
+
+    def __init__(self, files: Mapping[str, bytes], on_device: bool) -> None:
+        self.files = files
+        """What Python holds without asking the page, by the value of a state's `file`."""
+        self.on_device = on_device
+        self.supplied: dict[str, bytes] = {}
+        self.read: dict[tuple[object, ...], Table] = {}
+
+
+IN_THE_BROWSER = Tables({}, on_device=True)
+_current = ContextVar("tables", default=IN_THE_BROWSER)
+
+
+@contextmanager
+def using(tables: Tables) -> Iterator[None]:
+    token = _current.set(tables)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def whereabouts() -> str:
+    """Tell the user where a file that they choose will go."""
+    if _current.get().on_device:
+        return "It stays on this device."
+    return "It is sent to the Python that runs this figure."
 
 
 class Missing(InputError):
@@ -32,7 +61,7 @@ class Missing(InputError):
     def __init__(self, state: State) -> None:
         super().__init__(
             f"This figure needs the file {quoted(table_name(state))}. A link holds the settings but"
-            " not the rows, so choose your copy of the file. It stays on this device."
+            f" not the rows, so choose your copy of the file. {whereabouts()}"
         )
         self.key, self.source = ("file", state.file) if state.file else ("data", state.data)
 
@@ -41,11 +70,11 @@ class Missing(InputError):
 def supplied(source: str | None, content: bytes | None) -> Iterator[None]:
     """Let states whose `file` or `data` is `source` read these bytes, for a while."""
     if source is not None:
-        _contents[source] = content or b""
+        _current.get().supplied[source] = content or b""
     try:
         yield
     finally:
-        _contents.clear()
+        _current.get().supplied.clear()
 
 
 def is_own_table(state: State) -> bool:
@@ -73,16 +102,17 @@ def with_format(state: State, column: str, form: str) -> list[str]:
 
 
 def table_of(state: State) -> Table:
-    key = _key(state)
-    if key not in _tables:
-        _tables[key] = _read(state)
-    return _tables[key]
+    key, read = _key(state), _current.get().read
+    if key not in read:
+        read[key] = _read(state)
+    return read[key]
 
 
 def keep_only(states: Iterable[State]) -> None:
     """Free the user's tables that none of these states shows."""
-    unused = [key for key in _tables.keys() - map(_key, states) if key[0] is None]
-    if sum(t.n_rows * len(t.columns) for t in map(_tables.pop, unused)) > _MANY_CELLS:
+    read = _current.get().read
+    unused = [key for key in read.keys() - map(_key, states) if key[0] is None]
+    if sum(t.n_rows * len(t.columns) for t in map(read.pop, unused)) > _MANY_CELLS:
         gc.collect()  # Old analyses are in cycles, and Python cannot see how large they are.
 
 
@@ -92,16 +122,20 @@ def _key(state: State) -> tuple[object, ...]:
 
 
 def _read(state: State) -> Table:
-    from blr_tables.read import read_table, read_text  # The default figure has no table.
+    from blr_app.data import packed  # The default figure has no table.
+    from blr_tables.read import read_table, read_text
 
     formats, name = formats_of(state), table_name(state)
     if not is_own_table(state):
         text = (Path(__file__).with_name("files") / name).read_text("utf-8")
         return read_text(text, formats=formats, header=state.header, separator=state.separator)
-    content = _contents.get(state.file or state.data or "")
+    tables, source = _current.get(), state.file or state.data or ""
+    content = tables.files.get(source, tables.supplied.get(source))
     if content is None:
         raise Missing(state)
     try:
+        if content.startswith(packed.START):
+            return packed.unpack(content, formats)
         return read_table(
             content,
             sheet=state.sheet,

@@ -19,7 +19,57 @@ from blr_app.state.transition import advance, arrive
 from blr_app.ui.figure import Figure
 from blr_tables.limits import MAX_BYTES
 
-_open: dict[int, tuple[Figure, Wire]] = {}
+
+class Worker:
+    """The figures of one page, with their tables and the exports that are under way."""
+
+    def __init__(self, tables: store.Tables) -> None:
+        self.tables = tables
+        self.open: dict[int, tuple[Figure, Wire]] = {}
+        self._exports: dict[int, object] = {}
+
+    def answer(self, request: dict[str, Any], payload: bytes | None = None) -> dict[str, Any]:
+        """Carry out one request for one figure.
+
+        A mistake in the input comes back as `error` and leaves the figure as it was. An ImportError
+        passes through, so that the runtime can fetch more of the library and ask again. If the
+        error `needs` a table, the page asks again with that as `table`, and its bytes as payload.
+        """
+        # Overflow on the way to a plot is clipped there, and is no news for the console.
+        with store.using(self.tables), validate(False), np.errstate(all="ignore"):
+            try:
+                with store.supplied(request.get("table"), payload):
+                    reply = self._reply(request | {"payload": payload, "exports": self._exports})
+            except store.Missing as missing:
+                needs = {"key": missing.key, "source": missing.source, "most_bytes": MAX_BYTES}
+                reply = {"error": str(missing), "needs": needs}
+            except REFUSALS as error:
+                reply = {"error": str(error)}
+            store.keep_only(figure.analysis.state for figure, _ in self.open.values())
+        return reply
+
+    def _reply(self, request: dict[str, Any]) -> dict[str, Any]:
+        if request["action"] in WITHOUT_FIGURE:
+            return {"value": WITHOUT_FIGURE[request["action"]](request)}
+        number, action = request["figure"], request["action"]
+        if action in ("open", "close") and number in self.open:
+            self.open.pop(number)[1].close()
+            self._exports.pop(number, None)
+        if action == "close":
+            return {}
+        if action == "open":
+            figure = Figure(arrive(State.parse(request["state"]), None))
+            self.open[number] = figure, (wire := Wire(figure.__panel__()))
+            return _status(figure) | {"document": wire.whole()}
+        figure, wire = self.open[number]
+        if action in QUERIES:
+            return {"value": QUERIES[action](figure.analysis, request)}
+        _act(figure, request)
+        return _status(figure) | {"patch": wire.patch()}
+
+
+_worker = Worker(store.IN_THE_BROWSER)
+_open = _worker.open
 
 
 def handle(
@@ -27,44 +77,13 @@ def handle(
     payload: bytes | None = None,
     progress: Callable[[str, float], None] | None = None,
 ) -> str:
-    """Carry out one request for one figure.
+    """Answer the one page that a Python in the browser has."""
+    with progress_report.sent_to(progress):
+        return as_json(_worker.answer(json.loads(request), payload))
 
-    A mistake in the input comes back as `error` and leaves the figure as it was. An ImportError
-    passes through, so that the runtime can fetch more of the library and ask again. If the error
-    `needs` a table, the page asks again with that as `table`, and its bytes as the payload.
-    """
-    message = json.loads(request) | {"payload": payload}
-    # Overflow on the way to a plot is clipped there, and is no news for the console.
-    with progress_report.sent_to(progress), validate(False), np.errstate(all="ignore"):
-        try:
-            with store.supplied(message.get("table"), payload):
-                reply = _answer(message)
-        except store.Missing as missing:
-            needs = {"key": missing.key, "source": missing.source, "most_bytes": MAX_BYTES}
-            reply = {"error": str(missing), "needs": needs}
-        except REFUSALS as error:
-            reply = {"error": str(error)}
-    store.keep_only(figure.analysis.state for figure, _ in _open.values())
+
+def as_json(reply: dict[str, Any]) -> str:
     return json.dumps(reply, allow_nan=False, ensure_ascii=True, separators=(",", ":"))
-
-
-def _answer(request: dict[str, Any]) -> dict[str, Any]:
-    if request["action"] in WITHOUT_FIGURE:
-        return {"value": WITHOUT_FIGURE[request["action"]](request)}
-    number, action = request["figure"], request["action"]
-    if action in ("open", "close") and number in _open:
-        _open.pop(number)[1].close()
-    if action == "close":
-        return {}
-    if action == "open":
-        figure = Figure(arrive(State.parse(request["state"]), None))
-        _open[number] = figure, (wire := Wire(figure.__panel__()))
-        return _status(figure) | {"document": wire.whole()}
-    figure, wire = _open[number]
-    if action in QUERIES:
-        return {"value": QUERIES[action](figure.analysis, request)}
-    _act(figure, request)
-    return _status(figure) | {"patch": wire.patch()}
 
 
 def _act(figure: Figure, request: dict[str, Any]) -> None:

@@ -4,7 +4,14 @@ import numpy as np
 
 from blr_app.analysis import Analysis
 from blr_app.data import roles
-from blr_app.data.store import has_table, is_own_table, table_name, table_of, with_format
+from blr_app.data.store import (
+    has_table,
+    is_own_table,
+    table_name,
+    table_of,
+    whereabouts,
+    with_format,
+)
 from blr_app.data.years import as_dates
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.wording import counted, number
@@ -17,7 +24,7 @@ _COLUMNS_A_PAGE = 25
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state = analysis.state
     if not has_table(state):
-        return {"table": None}
+        return {"table": None, "whereabouts": whereabouts()}
     table = table_of(state)
     pages = -(-len(table.columns) // _COLUMNS_A_PAGE)
     page = min(state.page, pages)

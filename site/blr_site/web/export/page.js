@@ -1,11 +1,11 @@
 /** The explorer as one HTML file. export.py fills in the same template for the command. */
 
-import { fetchAsset } from "../runtime/assets.js";
+import { fetchAsset, siteRoot } from "../runtime/assets.js";
 import { contents } from "./contents.js";
 import format from "./format.json";
 
-/** Whether this page is itself an exported file, and so has no address to link to. */
-export const exported = contents !== null;
+/** Whether this is an exported file or a Panel component, and so has no address to link to. */
+export const exported = siteRoot.protocol === "blr:";
 
 /**
  * Return a file that opens at this state with no network. Rejects with a message for the user.

@@ -1,6 +1,6 @@
 /** <blr-figure>: carries requests to Python, and shows what comes back. */
 
-import { call, firstPicture, loadBokeh, onCrash, watch } from "../runtime/index.js";
+import { firstPicture, loadBokeh, pyodide } from "../runtime/index.js";
 import { offerSharing } from "../share/dialog.js";
 import { addressed, followAddress } from "./address.js";
 import { Controls } from "./controls.js";
@@ -25,6 +25,9 @@ let figures = 0;
 
 export class BlrFigure extends HTMLElement {
   static observedAttributes = ["state", "theme"];
+
+  /** Who answers this figure. It can be changed until the figure is put into a page. */
+  python = pyodide;
 
   #id = 0; // Python's name for this figure. Zero while it has none, and new at each opening.
   #text = "";
@@ -124,7 +127,9 @@ export class BlrFigure extends HTMLElement {
   async table() {
     await this.results();
     const named = sourceIn(this.#text);
-    return named && { ...named, bytes: await getTable(named.source) };
+    if (!named) return null;
+    const bytes = (await getTable(named.source)) ?? (await this.python.table(named.source));
+    return { ...named, bytes };
   }
 
   results() {
@@ -171,7 +176,7 @@ export class BlrFigure extends HTMLElement {
     this.#files.listen(signal);
     const dark = matchMedia("(prefers-color-scheme: dark)");
     dark.addEventListener("change", () => this.#restyle(), { signal });
-    const stopListening = onCrash(() => {
+    const stopListening = this.python.onCrash(() => {
       if (!this.#id) return;
       this.#shell.mistake("Python stopped, and is starting again with your work as it was.");
       this.#open();
@@ -229,7 +234,7 @@ export class BlrFigure extends HTMLElement {
     this.#files.want();
     this.#shell.stage.hidden = true; // It may hold the picture of another state.
     const current = () => this.#id === id;
-    const unwatch = watch(
+    const unwatch = this.python.watch(
       ({ label, fraction }) => current() && this.#shell.progress(label, fraction),
     );
     let shown = "";
@@ -266,7 +271,7 @@ export class BlrFigure extends HTMLElement {
     this.#queue.pause();
     this.#controls.stop();
     // If Python is gone, so is the figure that it held.
-    if (this.#id) call({ action: "close", figure: this.#id }).catch(() => {});
+    if (this.#id) this.python.call({ action: "close", figure: this.#id }).catch(() => {});
     this.#id = 0;
     this.#busy = false;
   }
@@ -293,11 +298,15 @@ export class BlrFigure extends HTMLElement {
     /** @type {(label: string, fraction: number) => void} */
     const report = (label, fraction) => this.#shell.progress(label, fraction);
     try {
-      let reply = await call({ ...request, figure }, payload, report);
+      let reply = await this.python.call({ ...request, figure }, payload, report);
       if (reply.needs) report("Reading the table", 0);
       const bytes = reply.needs && (await supply(reply.needs));
       if (bytes && figure === this.#id) {
-        reply = await call({ ...request, figure, table: reply.needs.source }, bytes, report);
+        reply = await this.python.call(
+          { ...request, figure, table: reply.needs.source },
+          bytes,
+          report,
+        );
         free(bytes);
       }
       if (reply.error) throw Object.assign(new Refusal(reply.error), { needs: reply.needs });

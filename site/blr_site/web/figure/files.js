@@ -1,6 +1,5 @@
 /** The ways in which a table comes into a figure: chosen, dropped, pasted or loaded by a script. */
 
-import { call } from "../runtime/index.js";
 import { Exports } from "./exports.js";
 import {
   forgetTable,
@@ -151,7 +150,9 @@ export class Files {
   async #ask(request, payload) {
     try {
       if (payload) this.shell.progress("Reading the table");
-      const reply = await call(request, payload, (label, done) => this.shell.progress(label, done));
+      const reply = await this.figure.python.call(request, payload, (label, done) =>
+        this.shell.progress(label, done),
+      );
       if (reply.error) throw new Error(reply.error);
       return reply.value;
     } finally {
@@ -202,7 +203,7 @@ export class Files {
 
   /** Fetch the readers while the user finds the file. A failure will show when it is read. */
   #prepare() {
-    this.#prepared ??= call({ action: "admit", size: 0 }).catch(() => {});
+    this.#prepared ??= this.figure.python.call({ action: "admit", size: 0 }).catch(() => {});
   }
 
   async #forget() {

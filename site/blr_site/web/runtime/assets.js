@@ -8,6 +8,9 @@ import { fetchOrCopy, keepCopy } from "../offline/tables.js";
 /** Where blr.js came from. Everything else is found relative to it. */
 export const siteRoot = new URL(".", import.meta.url);
 
+/** @type {{fetch: (address: URL, how: RequestInit) => Promise<Response>}} */
+export const assetSource = { fetch: (address, how) => fetch(address, how) }; // Or a component's Python.
+
 const STALL_SECONDS = 30;
 
 /** Assets that failed once, and so must not come from the browser's cache again. */
@@ -84,7 +87,7 @@ async function download(path, how, { onBytes, signal, packed }) {
   });
   try {
     expectMore();
-    const get = packed ? fetch : fetchOrCopy(siteRoot);
+    const get = packed ? assetSource.fetch : fetchOrCopy(siteRoot);
     const response = await get(new URL(path, siteRoot), { ...how, signal: control.signal });
     cause = response.ok ? "it arrived damaged or cut short" : `the server said ${response.status}`;
     if (!response.ok || !response.body) throw new Error(cause);

@@ -7,6 +7,19 @@ export { firstPicture, loadBokeh } from "./drawing.js";
 
 /** @typedef {{label: string, fraction: number}} Progress */
 
+/**
+ * What a figure needs of the Python that answers it. component/link.js is the other kind.
+ * @typedef {object} Python
+ * @property {typeof call} call
+ * @property {typeof watch} watch
+ * @property {typeof onCrash} onCrash
+ * @property {(source: string) => Promise<Blob | null>} table One that Python had before the page.
+ * @property {() => Python} aside The same, for a figure that is only a preview of another.
+ */
+
+/** @type {Python} */
+export const pyodide = { call, watch, onCrash, table: async () => null, aside: () => pyodide };
+
 /** @type {Set<(progress: Progress) => void>} */
 const watchers = new Set();
 /** @type {Set<(error: Error) => void>} */
@@ -24,7 +37,7 @@ let latest;
  * @param {(label: string, fraction: number) => void} [onProgress]
  * @returns {Promise<any>} the parsed reply
  */
-export function call(request, payload, onProgress) {
+function call(request, payload, onProgress) {
   session ??= new Session({
     onProgress(label, fraction) {
       const progress = { label, fraction };
@@ -55,7 +68,7 @@ export function watch(listener) {
  * @param {(error: Error) => void} listener
  * @returns {() => void} stops listening
  */
-export function onCrash(listener) {
+function onCrash(listener) {
   mourners.add(listener);
   return () => mourners.delete(listener);
 }

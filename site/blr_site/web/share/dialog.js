@@ -41,7 +41,7 @@ class Dialog {
     className: "share",
     innerHTML: markup,
   });
-  #preview = new Preview(this.#part("window"), () => this.#write());
+  #preview;
   /** @type {import("./snippets.js").Shared | null} */ #shared = null;
   /** @type {Promise<void>} */ #composing = Promise.resolve();
   #narrowedByHand = false;
@@ -53,6 +53,7 @@ class Dialog {
    */
   constructor(figure, stage, choices) {
     this.figure = figure;
+    this.#preview = new Preview(this.#part("window"), figure.python.aside(), () => this.#write());
     const dialog = this.#dialog;
     dialog.setAttribute("aria-labelledby", "share-title");
     for (const group of ["views", "controls", "others"]) {

@@ -13,10 +13,12 @@ export class Preview {
 
   /**
    * @param {HTMLElement} place
+   * @param {import("../runtime/index.js").Python} python
    * @param {() => void} resized
    */
-  constructor(place, resized) {
+  constructor(place, python, resized) {
     this.place = place;
+    this.#figure.python = python;
     this.#figure.style.width = `${WIDTH}px`;
     this.#sizes = new ResizeObserver(() => {
       const scale = Math.min(place.clientWidth / WIDTH, place.clientHeight / this.height, 1);
