@@ -1,18 +1,23 @@
 """The command as an author runs it."""
 
+import json
 import os
 import re
 import socket
 import subprocess
 import sys
 import venv
+import zipfile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from blr_site.build.export import exported_page
+
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "blr_site"]
+PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 
 def failure(*command, cwd, **env):
@@ -51,15 +56,49 @@ def test_serve_prints_an_address_that_gives_the_site(tmp_path):
             server.terminate()
 
 
-def test_an_installed_wheel_builds_the_same_site_from_another_folder(site_folder, tmp_path):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.check_call([*pip, "wheel", "--no-deps", "--no-build-isolation", ROOT], cwd=tmp_path)
+def wheel_of_this_checkout(folder, **env):
+    command = [*PIP, "wheel", "--no-deps", "--no-build-isolation", ROOT]
+    subprocess.check_call(command, cwd=folder, env=os.environ | env)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def test_with_no_node_the_sources_still_give_a_wheel_that_has_the_library(tmp_path):
+    names = zipfile.ZipFile(wheel_of_this_checkout(tmp_path, PATH=str(tmp_path))).namelist()
+    assert "blr_core/__init__.py" in names
+    assert not [name for name in names if name.startswith("blr_site/built/")]
+
+
+def test_an_installed_wheel_gives_the_same_site_with_no_node(site_folder, tmp_path):
+    wheel = wheel_of_this_checkout(tmp_path)
     venv.create(tmp_path / "env", symlinks=os.name != "nt")
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    (wheel,) = tmp_path.glob("*.whl")
-    subprocess.check_call([*pip, "--python", tmp_path / "env", "install", "--no-compile", wheel])
-    (tmp_path / "course").mkdir()
-    subprocess.check_call([scripts / "blr-explorer", "build"], cwd=tmp_path / "course")
-    built = tmp_path / "course" / "_site"
+    bare = {"PATH": str(scripts), "PYTHONPATH": "", "BLR_CACHE": str(tmp_path / "cache")}
+    install = [*PIP, "--python", tmp_path / "env", "install", "--no-compile", wheel]
+    subprocess.check_call(install, env=os.environ | {"PYTHONPATH": ""})
+    course, command = tmp_path / "course", scripts / "blr-explorer"
+    course.mkdir()
+
+    def run(*arguments):
+        subprocess.check_call([command, *arguments], cwd=course, env=os.environ | bare)
+
+    run("build")
     for path in filter(Path.is_file, site_folder.rglob("*")):
-        assert (built / path.relative_to(site_folder)).read_bytes() == path.read_bytes(), path
+        assert (course / "_site" / path.relative_to(site_folder)).read_bytes() == path.read_bytes()
+
+    run("export", "n=2", "--out", "figure.html")
+    theirs, ours = (course / "figure.html").read_bytes(), exported_page("n=2", [])
+    assert unpacked(theirs) == unpacked(ours)
+
+    (course / "one.md").write_text("# One\n\nWords alone.\n")
+    run("build", "--lessons", ".")
+    assert "lessons/one.html" in (course / "_site" / "sw.js").read_text()
+    assert not (course / "_site" / "lessons" / "priors.html").exists()
+    (course / "one.md").write_text("# One\n\nA formula, $x^2$.\n")
+    assert "Install Node.js" in failure(command, "build", "--lessons", ".", cwd=course, **bare)
+
+
+def unpacked(page):
+    """An exported file's contents, and all that stands round them."""
+    before, contents, after = re.split(rb'(\{"state":.*?\}\})', page, maxsplit=1)
+    return before, json.loads(contents), after

@@ -1,6 +1,7 @@
 """The large files that the page fetches: gzipped ahead of time, and named by their content."""
 
 import gzip
+import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from blr_site.build import tools
 from blr_site.build.bundles import bundles
 from blr_site.build.cache import cached, digest
+from blr_site.pyodide.archive import Files
 
 RUNTIME = tools.HERE / "web" / "runtime"
 
@@ -25,6 +27,12 @@ def asset(name: str, data: bytes) -> Asset:
 
     content = (cached(f"gzip-{name}", [data], compress) / name).read_bytes()
     return Asset(f"assets/{name}-{digest(content)}.bin", content)
+
+
+def assets_in(site: Files) -> dict[str, Asset]:
+    """The assets of a site that is already built, by name."""
+    found = filter(None, (re.fullmatch(r"assets/(.+)-\w+\.bin", path) for path in site))
+    return {path[1]: Asset(path[0], site[path[0]]) for path in found}
 
 
 def _worker() -> bytes:

@@ -7,9 +7,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from blr_site.build import tools
-from blr_site.build.assets import Asset, asset, assets
+from blr_site.build.assets import Asset, asset, assets, assets_in
+from blr_site.build.carried import carried
 from blr_site.build.licences import notices
 from blr_site.build.offline import with_offline
+from blr_site.course.figures import FOLDER
 from blr_site.course.pages import course_files
 from blr_site.pyodide.archive import Files
 
@@ -34,6 +36,8 @@ def _script(entry: str, packed: dict[str, Asset], **define: str) -> bytes:
 
 def site_assets() -> dict[str, Asset]:
     """The assets, and as one more of them the template of an exported file."""
+    if carried():
+        return assets_in(carried())
     packed = assets()
     # The file may be opened from anywhere, even from an address that has no folder.
     script = _script("export/main.js", packed, **{"import.meta.url": '"blr:/"'}).decode()
@@ -50,18 +54,33 @@ def site_assets() -> dict[str, Asset]:
 
 
 def site_files(lessons: Path | None = None) -> Files:
-    """Every file of the site, by its path. Further pages join here."""
+    """Every file of the site, by its path: those that the wheel carries, or else built anew."""
+    if carried() and not lessons:
+        return dict(carried())
     course = course_files(lessons)  # First, so that a mistake in a lesson is reported at once.
+    return with_course(carried() or _from_source(), course)
+
+
+def with_course(site: Files, course: Files) -> Files:
+    """The site with these lessons in place of any that it had."""
+    kept = {name: content for name, content in site.items() if not name.startswith(FOLDER)}
+    return with_offline(kept | course)
+
+
+def _from_source() -> Files:
+    """All but the lessons. Further pages join here."""
     packed = site_assets()
-    files = {
+    return {
         **{one.path: one.content for one in packed.values()},
         "icon.svg": (WEB / "icon.svg").read_bytes(),
         "page.css": tools.esbuild(WEB / "page.css"),
         "embed.css": tools.esbuild(WEB / "embed" / "embed.css"),
         "embed.js": tools.esbuild(WEB / "embed" / "embed.js", format="iife"),
         "blr.js": _script("blr.js", packed),
-        **course,
+        # What lessons share stands in the root, where no file of an author's can clash with it.
+        "lesson.css": tools.esbuild(WEB / "lessons" / "lesson.css", external=["*.woff2"]),
+        "lesson.js": tools.esbuild(WEB / "lessons" / "lesson.js", format="esm"),
+        "STIXTwoMath.woff2": (WEB / "lessons" / "STIXTwoMath.woff2").read_bytes(),
         "licences.html": render("licences.html", notices=notices()),
         **{name: render(name) for name in ("embed.html", "index.html")},
     }
-    return with_offline(files)

@@ -5,6 +5,7 @@ import json
 
 from blr_site.build import tools
 from blr_site.build.cache import digest
+from blr_site.build.carried import carried
 from blr_site.pyodide.archive import Files
 
 WORKER = "sw.js"
@@ -18,5 +19,11 @@ def with_offline(files: Files) -> Files:
     site |= {name: (_WEB / name).read_bytes() for name in _APP}
     hashes = {name: hashlib.sha256(site[name]).hexdigest() for name in sorted(site)}
     build = {"version": digest(json.dumps(hashes)), "files": hashes}
-    script = tools.esbuild(_WEB / WORKER, format="iife", define={"BLR_BUILD": json.dumps(build)})
-    return site | {WORKER: script}
+    return site | {WORKER: f"const BLR_BUILD={json.dumps(build)};\n".encode() + _script()}
+
+
+def _script() -> bytes:
+    """The worker without its first line, which is the list of files."""
+    if carried():
+        return carried()[WORKER].partition(b"\n")[2]
+    return tools.esbuild(_WEB / WORKER, format="iife")

@@ -19,6 +19,8 @@ KINDS = {"math_inline": False, "math_inline_double": True, "math_block": True}
 def typeset(sources: Sequence[Source]) -> None:
     """Turn each formula's token into finished markup, with one run of Temml for them all."""
     found = [(s, token) for s in sources for token in every(s.tokens) if token.type in KINDS]
+    if not found:
+        return  # So a course with no formulas needs no Node.
     with tempfile.TemporaryDirectory() as scratch:
         job = Path(scratch, "formulas.json")
         job.write_text(json.dumps([(token.content, KINDS[token.type]) for _, token in found]))

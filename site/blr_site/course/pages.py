@@ -1,6 +1,5 @@
 """A course as files of the site."""
 
-from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -42,14 +41,4 @@ def course_files(root: Path | None = None) -> Files:
             front=front, course=course, lesson=lesson, place=place
         )
     files = folder.used | {name: page.encode() for name, page in pages.items()}
-    return _shared() | {FOLDER + name: content for name, content in files.items()}
-
-
-@cache
-def _shared() -> Files:
-    """These stand in the site's root, where no file of an author's can clash with them."""
-    return {
-        "lesson.css": tools.esbuild(_WEB / "lesson.css", external=["*.woff2"]),
-        "lesson.js": tools.esbuild(_WEB / "lesson.js", format="esm"),
-        "STIXTwoMath.woff2": (_WEB / "STIXTwoMath.woff2").read_bytes(),
-    }
+    return {FOLDER + name: content for name, content in files.items()}

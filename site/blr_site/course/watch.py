@@ -4,9 +4,8 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from blr_site.build.offline import with_offline
+from blr_site.build.contents import with_course
 from blr_site.build.output import write
-from blr_site.course.figures import FOLDER
 from blr_site.course.pages import COURSE, course_files
 from blr_site.pyodide.archive import Files
 
@@ -24,8 +23,7 @@ class Watch:
         """Rebuild the lessons if a file has changed. After a mistake, each call tries again."""
         with self._lock:
             if (stamps := self._stamps()) != self._built:
-                kept = {name: v for name, v in self.files.items() if not name.startswith(FOLDER)}
-                write(with_offline(kept | course_files(self.root)), self.out)
+                write(with_course(self.files, course_files(self.root)), self.out)
                 self._built = stamps
 
     def _stamps(self) -> dict[Path, tuple[int, int]]:
