@@ -17,6 +17,8 @@ from blr_site.pyodide.archive import Files
 
 WEB = tools.HERE / "web"
 EXPORT_FORMAT = json.loads((WEB / "export" / "format.json").read_bytes())
+# An exported file and a Panel component may run at any address, even one that has no folder.
+_NOWHERE = {"import.meta.url": '"blr:/"'}
 _templates = Environment(loader=FileSystemLoader(WEB), autoescape=True, undefined=StrictUndefined)
 
 
@@ -39,8 +41,7 @@ def site_assets() -> dict[str, Asset]:
     if carried():
         return assets_in(carried())
     packed = assets()
-    # The file may be opened from anywhere, even from an address that has no folder.
-    script = _script("export/main.js", packed, **{"import.meta.url": '"blr:/"'}).decode()
+    script = _script("export/main.js", packed, **_NOWHERE).decode()
     template = render(
         "export/template.html",
         # esbuild escapes a script's end tag, but not the "<!--" that can hide the real one.
@@ -77,6 +78,7 @@ def _from_source() -> Files:
         "embed.css": tools.esbuild(WEB / "embed" / "embed.css"),
         "embed.js": tools.esbuild(WEB / "embed" / "embed.js", format="iife"),
         "blr.js": _script("blr.js", packed),
+        "component.js": _script("component/main.js", packed, **_NOWHERE),
         # What lessons share stands in the root, where no file of an author's can clash with it.
         "lesson.css": tools.esbuild(WEB / "lessons" / "lesson.css", external=["*.woff2"]),
         "lesson.js": tools.esbuild(WEB / "lessons" / "lesson.js", format="esm"),

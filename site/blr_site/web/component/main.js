@@ -1,0 +1,47 @@
+/** The script of the Panel component: the site's own element, answered over loader.js's channel. */
+
+import { BlrFigure } from "../figure/element.js";
+import { linkedPython } from "./link.js";
+
+const REST_MS = 400;
+
+if (!customElements.get("blr-figure")) customElements.define("blr-figure", BlrFigure);
+
+/**
+ * @param {import("./loader.js").Channel} channel
+ * @param {HTMLElement} place
+ * @param {string} state
+ */
+export function mount(channel, place, state) {
+  const figure = /** @type {BlrFigure} */ (document.createElement("blr-figure"));
+  figure.python = linkedPython(channel);
+  figure.state = state;
+  channel.onFollow = () => {
+    if (figure.dataset.status !== "error") figure.perform({ action: "follow" });
+    else figure.state = state; // It opens again, and Python puts in the state that it has now.
+  };
+  let timer = 0;
+  figure.addEventListener("change", (event) => {
+    clearTimeout(timer);
+    if (/** @type {CustomEvent} */ (event).detail.dragging) return;
+    timer = window.setTimeout(() => channel.ask("rest"), REST_MS);
+  });
+  place.replaceChildren(figure);
+  followTheme(figure, place);
+}
+
+/**
+ * Jupyter and Panel choose their themes whatever the system's is, and each in its own way. The
+ * colour of the text around tells which, and a transition on it tells when that changes.
+ * @param {HTMLElement} figure
+ * @param {HTMLElement} place
+ */
+function followTheme(figure, place) {
+  const look = () => {
+    const [, green = 0] = getComputedStyle(place).color.match(/[\d.]+/g) ?? [];
+    figure.setAttribute("theme", Number(green) > 127 ? "dark" : "light");
+  };
+  place.style.transition = "color 1ms";
+  place.addEventListener("transitionend", ({ target }) => target === place && look());
+  look();
+}
