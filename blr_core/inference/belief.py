@@ -14,14 +14,8 @@ from blr_core.arguments import Array, chunks, observations, points, whole
 from blr_core.inference.distributions import Joint, Pointwise
 from blr_core.inference.summary import Summary, checked_basis, summarize
 from blr_core.model.bases import Basis
-from blr_core.model.priors import (
-    KnownNoise,
-    Noise,
-    UnknownNoise,
-    WeightPrior,
-    WeightSD,
-    weight_prior,
-)
+from blr_core.model.noise import KnownNoise, Noise, UnknownNoise
+from blr_core.model.priors import WeightPrior, WeightSD, weight_prior
 from blr_core.numerics.special import log_density
 from blr_core.numerics.triangular import invert, merged, squares
 
@@ -92,21 +86,15 @@ class Belief:
     @property
     def dof(self) -> float | None:
         """The Student-t degrees of freedom, or None if the noise is known."""
-        if isinstance(self.noise, KnownNoise):
-            return None
-        return max(self.n - self._data.size, 0) if self._flat else self.noise.dof + self.n
+        return self.noise.dof_after(self.n, self._data.size if self._flat else None)
 
     @cached_property
     def noise_sd(self) -> float:
         """σ if it is known, or else its scale, which under a flat prior is the classical s."""
-        if isinstance(self.noise, KnownNoise):
+        if self.dof is None:
             return self.noise.sd
-        misfit = self._square.misfit
-        if self._flat:
-            # An exact fit has s = 0. The size of rounding keeps every density finite.
-            classical = math.sqrt(self._data.reduced.leftover / (self.n - self._data.size))
-            return max(classical, 1e-15 * self._data.y_scale)
-        return self.noise.sd * math.sqrt((self.noise.dof + misfit) / (self.noise.dof + self.n))
+        classical = self._data.residual_sd if self._flat else None
+        return self.noise.scale_after(self.n, self._square.misfit, classical)
 
     @cached_property
     def weights(self) -> Joint:
@@ -193,6 +181,11 @@ class Belief:
                     prediction = without.predict(inputs[[row]])
                     mean[row], scale[row] = prediction.mean[0], prediction.scale[0]
         return Pointwise(mean, scale, None if self.dof is None else self.dof - 1)
+
+    def __repr__(self) -> str:
+        from blr_core.printing import belief_text
+
+        return belief_text(self)
 
     @cached_property
     def _square(self) -> _Square:

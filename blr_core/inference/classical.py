@@ -12,7 +12,7 @@ from blr_core.inference.distributions import Pointwise
 from blr_core.inference.spectrum import decompose
 from blr_core.inference.summary import Summary, summarize
 from blr_core.model.bases import Basis
-from blr_core.model.priors import KnownNoise
+from blr_core.model.noise import KnownNoise
 from blr_core.numerics.extended import exact_dot, exact_sum
 from blr_core.numerics.triangular import column_norms, invert, squares
 

@@ -21,7 +21,14 @@ from blr_core.arguments import (
     whole,
 )
 from blr_core.numerics.draws import chi_squared_draws, normal_draws
-from blr_core.numerics.special import log_density, quantile
+from blr_core.numerics.special import (
+    chi_squared_quantile,
+    chi_squared_tails,
+    log_density,
+    log_gamma_ratio,
+    quantile,
+    student_cdf,
+)
 from blr_core.numerics.triangular import invert, lower_root, squares
 
 
@@ -53,6 +60,13 @@ class Pointwise:
         """Return (low, high), the central interval that holds this probability."""
         reach = -quantile((1 - probability("level", level)) / 2, self.dof) * self.scale
         return self.mean - reach, self.mean + reach
+
+    def cdf(self, y: ArrayLike) -> Array:
+        """Return the probability of y or less, where y broadcasts against the mean."""
+        offset = numbers("y", y) - self.mean
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = np.where(self.scale > 0, offset / self.scale, np.where(offset < 0, -np.inf, np.inf))
+        return np.reshape([student_cdf(each, self.dof) for each in t.ravel().tolist()], t.shape)
 
     def logpdf(self, y: ArrayLike) -> Array:
         """Return the log density at y, which broadcasts against the mean."""
@@ -106,6 +120,14 @@ class Joint:
         """Return (low, high), each weight's central interval."""
         return self._each.interval(level)
 
+    def cdf(self, w: ArrayLike) -> Array:
+        """Return each weight's own probability of being w or less."""
+        return self._each.cdf(w)
+
+    def pointwise(self, rows: Array) -> Pointwise:
+        """Return the separate distribution of each entry of rows @ w."""
+        return Pointwise(rows @ self.mean, np.sqrt(squares(rows @ self.root)), self.dof)
+
     def logpdf(self, w: ArrayLike) -> Array:
         """Return the joint log density at weights of shape (..., M)."""
         size = len(self.mean)
@@ -156,6 +178,52 @@ class Joint:
         if not chosen or max(chosen) >= size or len(set(chosen)) < len(chosen):
             raise ValueError(f"{name} must name different weights from 0 to {size - 1}: {chosen}.")
         return chosen
+
+
+@dataclass(frozen=True)
+class NoiseSD:
+    """The distribution of σ when σ² is scaled-inverse-χ²(dof, scale²). With no dof, σ is known."""
+
+    scale: float
+    dof: float | None
+
+    @property
+    def mean(self) -> float:
+        if self.dof is None or self.dof <= 1:
+            return self.scale if self.dof is None else math.inf
+        half = self.dof / 2
+        return self.scale * math.sqrt(half) * math.exp(-log_gamma_ratio(half - 0.5, 0.5))
+
+    @property
+    def sd(self) -> float:
+        if self.dof is None or self.dof <= 2:
+            return 0.0 if self.dof is None else math.inf
+        return math.sqrt(max(self.scale**2 * self.dof / (self.dof - 2) - self.mean**2, 0))
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        """Return (low, high), the central interval that holds this probability."""
+        tail, dof = (1 - probability("level", level)) / 2, self.dof
+        if dof is None:
+            return self.scale, self.scale
+        low, high = (math.sqrt(dof / chi_squared_quantile(p, dof)) for p in (1 - tail, tail))
+        return self.scale * low, self.scale * high
+
+    def cdf(self, sd: ArrayLike) -> Array:
+        """Return the probability that σ is this or less."""
+        values, dof = np.maximum(numbers("sd", sd), 1e-100 * self.scale), self.dof
+        if dof is None:
+            return np.where(values >= self.scale, 1.0, 0.0)
+        ratios = (dof * (self.scale / values) ** 2).ravel().tolist()
+        return np.reshape([chi_squared_tails(ratio, dof)[1] for ratio in ratios], values.shape)
+
+    def logpdf(self, sd: ArrayLike) -> Array:
+        values = np.maximum(numbers("sd", sd), 1e-100 * self.scale)
+        if self.dof is None:
+            return np.where(values == self.scale, np.inf, -np.inf)
+        half = self.dof / 2
+        ratio = half * (self.scale / values) ** 2
+        log: Array = half * np.log(ratio) - ratio - math.lgamma(half) + np.log(2 / values)
+        return log
 
 
 def _whitener(lower: Array) -> Array:

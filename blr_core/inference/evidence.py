@@ -14,7 +14,8 @@ from blr_core.inference.belief import Belief
 from blr_core.inference.spectrum import Spectrum, spectrum
 from blr_core.inference.summary import Summary, summarize
 from blr_core.model.bases import Basis
-from blr_core.model.priors import KnownNoise, UnknownNoise, WeightPrior, weight_prior
+from blr_core.model.noise import conjugate_noise
+from blr_core.model.priors import WeightPrior, weight_prior
 
 NO_SIGNAL = "The evidence rises as the prior SD falls to zero: the data look like noise alone."
 NO_NOISE = "The evidence rises as the noise SD falls to zero: the model can fit the data exactly."
@@ -184,7 +185,7 @@ def best_evidence(
     def result(peak: _Peak) -> Maximum:
         sd, sigma = (min(max(value, 1 / LARGEST), LARGEST) for value in peak[:2])
         weights = WeightPrior(given.location, np.array(sd)) if free else given
-        noise = KnownNoise(sigma) if dof is None else UnknownNoise(sigma, dof)
+        noise = conjugate_noise(sigma, dof)
         single = None if weights.spread is None or weights.spread.ndim else float(weights.spread)
         belief = Belief(summary.basis, weights, noise, summary.inputs)
         return Maximum(belief, single, sigma, search.height(peak), peak.boundary)

@@ -94,6 +94,14 @@ class Summary:
         terms = np.abs(solve(rows[:, used], target)) @ self._norms[used]
         return bool(math.sqrt(leftover) <= self.rounding * length + 4e-16 * terms)
 
+    @property
+    def residual_sd(self) -> float | None:
+        """The classical s, if a point is left over to measure it by."""
+        if self.n <= self.rank:
+            return None
+        # An exact fit has s = 0. The size of rounding keeps every density finite.
+        return max(math.sqrt(self.reduced.leftover / (self.n - self.rank)), 1e-15 * self.y_scale)
+
     @cached_property
     def y_scale(self) -> float:
         """The root mean square of y, or 1 if that is zero."""

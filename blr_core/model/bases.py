@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -204,6 +205,48 @@ class Fourier(Basis):
             for k in range(1, self.count + 1)
             for wave in ("sin", "cos")
         ]
+
+
+@dataclass(frozen=True)
+class Spline(Basis):
+    """A natural cubic spline, which runs straight beyond its outer knots.
+
+    Each weight is the height of the curve at one knot, above its height at the first.
+    """
+
+    knots: tuple[float, ...]
+    intercept: bool = True
+
+    def __post_init__(self) -> None:
+        knots = numbers("knots", self.knots)
+        if knots.ndim != 1 or len(knots) < 2 or (np.diff(knots) <= 0).any():
+            raise ValueError(f"knots must be two or more rising numbers, but is {self.knots}.")
+        object.__setattr__(self, "knots", tuple(knots.tolist()))
+
+    @cached_property
+    def _curvatures(self) -> Array:
+        """The second derivative at each knot, for a height of 1 at each knot in turn."""
+        gaps = np.diff(self.knots)
+        bends = np.diff(np.diff(np.eye(len(self.knots)), axis=0) / gaps[:, None], axis=0)
+        band = np.diag(gaps[:-1] + gaps[1:]) / 3
+        inner = np.arange(len(band) - 1)
+        band[inner, inner + 1] = band[inner + 1, inner] = gaps[1:-1] / 6
+        return np.pad(np.linalg.solve(band, bends), ((1, 1), (0, 0)))
+
+    def _columns(self, x: Array) -> Array:
+        knots, heights = np.array(self.knots), np.eye(len(self.knots))
+        left = np.clip(knots.searchsorted(x) - 1, 0, len(knots) - 2)
+        gap = np.diff(knots)[left]
+        share = (x - knots[left]) / gap
+        inside = np.clip(share, 0, 1)
+        total = np.zeros((*x.shape, len(knots)))
+        for knot, near, t in ((left, 1 - share, 1 - inside), (left + 1, share, inside)):
+            bend = (t**3 - t + (3 * t**2 - 1) * (near - t)) * gap**2 / 6
+            total += near[..., None] * heights[knot] + bend[..., None] * self._curvatures[knot]
+        return _side_by_side(total[:, :, 1:])
+
+    def _names(self, inputs: Sequence[str]) -> list[str]:
+        return [f"spline{k}({name})" for name in inputs for k in range(1, len(self.knots))]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What is assumed before any data: the noise, and a normal or flat prior on the weights."""
+"""What is assumed about the weights before any data."""
 
 from __future__ import annotations
 
@@ -8,36 +8,40 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from blr_core.arguments import Array, frozen, numbers, per_weight, positive, positives
+from blr_core.arguments import Array, frozen, number, numbers, per_weight, positive, positives
 from blr_core.numerics.triangular import invert, lower_root
 
 
 @dataclass(frozen=True)
-class KnownNoise:
-    """Normal noise with a known standard deviation σ."""
+class Normal:
+    """A prior for one term's weights, in the data's units. Its SD is this, whatever σ is."""
 
+    mean: float
     sd: float
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "sd", positive("noise sd", self.sd))
+        object.__setattr__(self, "mean", number("A Normal's mean", self.mean))
+        object.__setattr__(self, "sd", positive("A Normal's sd", self.sd))
 
 
 @dataclass(frozen=True)
-class UnknownNoise:
-    """σ² ~ scaled-inverse-χ²(dof, sd²), with w | σ² ~ N(m, S σ²/sd²).
+class Conjugate:
+    """The textbook's N(m, S) on all weights together, with one number for all or one for each.
 
-    Under a flat prior on the weights it is p(w, σ²) ∝ 1/σ², and neither number is used.
+    `sd` may also be "flat", or "evidence" for the one SD with the most. `cov` gives S row by row
+    in its place. With `standard`, the numbers are for inputs and y standardised.
     """
 
-    sd: float = 1.0
-    dof: float = 1.0
+    mean: tuple[float, ...] = (0.0,)
+    sd: tuple[float, ...] | str = "flat"
+    cov: tuple[float, ...] | None = None
+    standard: bool = False
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "sd", positive("noise sd", self.sd))
-        object.__setattr__(self, "dof", positive("noise dof", self.dof))
+    @property
+    def flat(self) -> bool:
+        return self.sd == "flat" and self.cov is None
 
 
-Noise = KnownNoise | UnknownNoise
 WeightSD = ArrayLike | Literal["flat"]
 
 

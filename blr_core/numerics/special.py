@@ -1,4 +1,4 @@
-"""Densities, tails and quantiles of the normal, Student-t and F distributions."""
+"""Densities, tails and quantiles of the normal, Student-t, χ² and F distributions."""
 
 import math
 from functools import lru_cache
@@ -8,7 +8,7 @@ import numpy as np
 from blr_core.arguments import Array, positive, probability
 
 
-def _log_gamma_ratio(a: float, step: float) -> float:
+def log_gamma_ratio(a: float, step: float) -> float:
     """Return log Γ(a + step) − log Γ(a), by Stirling's series where the two would cancel."""
     if a < 50:
         return math.lgamma(a + step) - math.lgamma(a)
@@ -25,7 +25,7 @@ def log_density(distance: Array | float, dimensions: int, dof: float | None) -> 
     half = dimensions / 2
     if dof is None:
         return np.subtract(-half * math.log(2 * math.pi), 0.5 * distance)
-    constant = _log_gamma_ratio(dof / 2, half) - half * math.log(math.pi * dof)
+    constant = log_gamma_ratio(dof / 2, half) - half * math.log(math.pi * dof)
     density: Array = constant - (dof / 2 + half) * np.log1p(distance / dof)
     return density
 
@@ -50,7 +50,7 @@ def beta_cdf(a: float, b: float, log_odds: float) -> float:
     """Return P(X ≤ x) for X ~ Beta(a, b). Giving log(x / (1 − x)) keeps both ends exact."""
     soft = math.log1p(math.exp(-abs(log_odds)))
     log_x, log_rest = min(log_odds, 0) - soft, min(-log_odds, 0) - soft
-    log_beta = math.lgamma(min(a, b)) - _log_gamma_ratio(max(a, b), min(a, b))
+    log_beta = math.lgamma(min(a, b)) - log_gamma_ratio(max(a, b), min(a, b))
     front = math.exp(a * log_x + b * log_rest - log_beta)
     if math.exp(log_x) < (a + 1) / (a + b + 2):
         return front * _beta_fraction(a, b, math.exp(log_x)) / a
@@ -62,6 +62,53 @@ def f_tail(statistic: float, added: float, dof: float) -> float:
     if statistic <= 0:
         return 1.0
     return beta_cdf(dof / 2, added / 2, math.log(dof / added) - math.log(statistic))
+
+
+def student_cdf(t: float, dof: float | None) -> float:
+    """Return P(T ≤ t) for Student's t, or for the standard normal if dof is None."""
+    if dof is None or math.isinf(t):
+        return 0.5 * math.erfc(-t / math.sqrt(2))
+    tail = 0.5 * f_tail(min(t * t, 1e300), 1, dof)
+    return tail if t < 0 else 1 - tail
+
+
+def chi_squared_tails(value: float, dof: float) -> tuple[float, float]:
+    """Return P(χ² ≤ value) and P(χ² > value): by a series below the mean, a fraction above it."""
+    a, x = dof / 2, value / 2
+    if x <= 0:
+        return 0.0, 1.0
+    front = math.exp(a * math.log(x) - x - math.lgamma(a))
+    if x < a + 1:
+        term = total = 1 / a
+        while term > 1e-17 * total:
+            a += 1
+            term *= x / a
+            total += term
+        return front * total, 1 - front * total
+    upper, lower = 1e300, 1 / (x + 1 - a)
+    total = lower
+    for k in range(1, 1_000_000):
+        term, base = -k * (k - a), x + 2 * k + 1 - a
+        lower, upper = 1 / (base + term * lower), base + term / upper
+        total *= upper * lower
+        if abs(upper * lower - 1) < 3e-16:
+            break
+    return 1 - front * total, front * total
+
+
+@lru_cache(maxsize=64)
+def chi_squared_quantile(p: float, dof: float) -> float:
+    """Solve P(χ² ≤ x) = p by Newton's method on the log of the tail, which is concave in log x."""
+    upper, half, log_x = p > 0.5, dof / 2, math.log(dof) + quantile(p) * math.sqrt(2 / (dof + 2))
+    for _ in range(200):
+        x = math.exp(log_x)
+        tail = chi_squared_tails(x, dof)[upper] or 5e-324
+        log_height = half * (log_x - math.log(2)) - x / 2 - math.lgamma(half)
+        step = math.log(min(p, 1 - p) / tail) * math.exp(min(math.log(tail) - log_height, 50))
+        log_x = max(log_x + (min(-step, 1) if upper else step), -690)
+        if abs(step) < 1e-10 or log_x == -690:
+            break
+    return math.exp(log_x)
 
 
 def _normal_quantile(tail: float) -> float:

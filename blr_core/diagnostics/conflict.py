@@ -1,0 +1,43 @@
+"""Tests of whether the data contradict a stated noise SD or a prior."""
+
+import math
+
+import numpy as np
+
+from blr_core.arguments import Array
+from blr_core.inference.summary import Summary
+from blr_core.numerics.special import chi_squared_tails, f_tail
+from blr_core.numerics.triangular import largest_first, triangle
+
+_WILD = 1e-5  # A tail probability so small that chance is no explanation.
+# With many rows any σ is refuted. These ratios of SDs are those that matter to an interval.
+_TOO_WIDE, _TOO_TIGHT = 1.5, 0.1
+
+
+def against_noise(summary: Summary, sd: float) -> float | None:
+    """Return s/σ if the residuals rule this σ out. Exact fits, as in homework, rule nothing out."""
+    s, spare = summary.residual_sd, summary.n - summary.rank
+    if s is None or _TOO_TIGHT < s / sd < _TOO_WIDE or summary.exact:
+        return None
+    return s / sd if min(chi_squared_tails(spare * (s / sd) ** 2, spare)) < _WILD else None
+
+
+def against_prior(
+    summary: Summary, rows: Array, target: Array, sd: float, dof: float | None
+) -> float | None:
+    """Return how far the data lie from the prior rows @ w ~ N(target, I), if they rule it out.
+
+    The distance is what the prior adds to the least sum of squares. It is χ² for a known noise SD
+    `sd`, and F for one estimated with `dof` degrees of freedom.
+    """
+    data, size = summary.reduced, summary.size
+    overlap = len(data.rows) + len(rows) - size
+    if overlap <= 0:
+        return None
+    both = [np.column_stack([data.rows, data.target]) / sd, np.column_stack([rows, target])]
+    distance = float(triangle(largest_first(np.vstack(both)))[size, size]) ** 2
+    if not overlap + 10 < distance < math.inf:
+        return None
+    mean = distance / overlap
+    tail = f_tail(mean, overlap, dof) if dof else chi_squared_tails(distance, overlap)[1]
+    return math.sqrt(mean) if tail < _WILD else None

@@ -1,0 +1,316 @@
+"""A model fitted to rows. Each result is worked out when first asked for, and then kept."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from blr_core.arguments import MOST_WEIGHTS, Array
+from blr_core.diagnostics.conflict import against_noise, against_prior
+from blr_core.diagnostics.problems import Contradiction, Problem, RoundingError, Undetermined
+from blr_core.errors import ModelError, nearest, quoted
+from blr_core.inference.belief import Belief
+from blr_core.inference.conjugate import Prior, flat_belief, prior_of
+from blr_core.inference.distributions import Joint, NoiseSD, Pointwise
+from blr_core.inference.regression import UNTRUSTED, Progress, Regression
+from blr_core.inference.summary import Summary
+from blr_core.model.columns import Data, column_of, names_of, values_of
+from blr_core.model.design import Design
+from blr_core.model.formula import Formula
+from blr_core.model.model import Model
+from blr_core.model.noise import KnownNoise, UnknownNoise
+from blr_core.model.priors import Normal
+from blr_core.model.rows import Rows
+from blr_core.model.syntax import parse
+
+
+class Fit:
+    """Results are in the data's own units. Only `prior` and `posterior` are on working weights.
+
+    Only the first `seen` rows count, though the terms learn their centres and levels from all.
+    From `like`, an earlier fit, it takes over the rows' summary if that still holds.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        rows: Rows,
+        seen: int | None = None,
+        like: Fit | None = None,
+        *,
+        most_weights: int = MOST_WEIGHTS,
+        progress: Progress | None = None,
+    ) -> None:
+        self.model, self.rows, self.n = model, rows, len(rows) if seen is None else seen
+        # A flat prior is the same in any units, so it gets those that lose the fewest digits.
+        flat, named = model.conjugate.flat, tuple(name for name, _ in model.priors)
+        standardised = flat or model.conjugate.standard
+        self._made_from: tuple[object, ...] = (rows, model.formula, standardised, flat, named)
+        self.regression: Regression
+        if like and like._made_from == self._made_from:
+            self.regression = like.regression
+        else:
+            design = Design(model.formula, rows, standardised, most_weights)
+            self.regression = Regression(design, progress)
+            if flat:
+                stated = _by_weight(design, model.priors)
+                self.regression = self.regression.without_redundant(stated)
+        self.design: Design = self.regression.design
+        self.terms: tuple[str, ...] = self.design.terms
+
+    def changed(self, **changes: Any) -> Fit:
+        """Return the fit of the same rows, with these fields of the model changed."""
+        return Fit(replace(self.model, **changes), self.rows, self.n, self)
+
+    # What was seen, and what was assumed
+
+    @property
+    def x(self) -> Array:
+        return self.rows.x[: self.n]
+
+    @property
+    def y(self) -> Array:
+        return self.rows.y[: self.n]
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self.regression.summary(self.n)
+
+    @cached_property
+    def prior(self) -> Prior:
+        """The conjugate prior, with any SD that the evidence chose filled in."""
+        return prior_of(self.model.conjugate, self.model.noise, self.design, self.summary)
+
+    @cached_property
+    def stated(self) -> dict[int, Normal]:
+        """The priors given by name, by the place of their weight."""
+        return _by_weight(self.design, self.model.priors)
+
+    @cached_property
+    def prior_rows(self) -> tuple[Array, Array]:
+        """Any prior as observations of the working weights: rows @ w ~ N(target, I)."""
+        if not self.model.conjugate.flat:
+            rows = self.prior.belief.weight_prior.rows(list(range(self.design.size)))
+            return rows, rows @ self.prior.mean
+        means, sds = np.reshape([(p.mean, p.sd) for p in self.stated.values()], (-1, 2)).T
+        return self.design.to_data[list(self.stated)] / sds[:, None], means / sds
+
+    # The posterior
+
+    @cached_property
+    def _conditioned(self) -> Belief:
+        if not self.model.is_conjugate:
+            raise ModelError("Only conjugate models can be fitted.")
+        return self.prior.belief.update(self.summary)
+
+    @cached_property
+    def obstacle(self) -> Undetermined | RoundingError | None:
+        """Why there is no posterior, if there is none."""
+        belief, summary = self._conditioned, self.summary
+        if not belief.proper:
+            return Undetermined(self.n, self.design.size, summary.rank)
+        if self.n < 2 or summary.condition_number < UNTRUSTED:
+            return None
+        reach = np.abs(summary.factor[:, :-1]).max(axis=0) @ belief.weights.scale
+        return RoundingError() if reach > UNTRUSTED * belief.noise_sd else None
+
+    @property
+    def posterior(self) -> Belief:
+        """The belief about the working weights, which takes `design.features(x)` as its input."""
+        if self.obstacle:
+            raise ModelError(f"{self.obstacle} Use fewer terms, or state priors for them.")
+        return self._conditioned
+
+    @cached_property
+    def weights(self) -> Joint:
+        """The distribution of the weights, in the order of `terms`."""
+        weights = self.in_data_units(self.posterior.weights)
+        exact = self.least_squares if self.model.is_conjugate and self.prior.flat else None
+        return weights if exact is None else replace(weights, mean=exact)
+
+    def in_data_units(self, weights: Joint) -> Joint:
+        return weights.transform(self.design.to_data) if self.design.units else weights
+
+    @property
+    def noise_sd(self) -> float:
+        """σ if it is known, or else its posterior scale."""
+        return self._conditioned.noise_sd if self._conditioned.proper else self.prior.noise_sd
+
+    @cached_property
+    def noise(self) -> NoiseSD:
+        """The distribution of σ. With error bars, σ is the factor by which they are out."""
+        return NoiseSD(self.posterior.noise_sd, self.posterior.dof)
+
+    @property
+    def least_squares(self) -> Array | None:
+        """The maximum-likelihood weights, where they are unique and more than rounding error."""
+        return self.regression.least_squares(self.n)
+
+    def classical(self, noise_sd: float | None = None) -> Joint | None:
+        """Return least squares with its confidence intervals, given σ or estimating it."""
+        noise = UnknownNoise() if noise_sd is None else KnownNoise(noise_sd)
+        flat, best = flat_belief(self.design.size, noise).update(self.summary), self.least_squares
+        if best is None or not flat.proper:
+            return None
+        return replace(self.in_data_units(flat.weights), mean=best)
+
+    # Predictions. Those that end in _at take rows of numbers, as `rows.x` holds them.
+
+    def curve(self, new: Data) -> Pointwise:
+        """Return the distribution of the mean of y, for each new case."""
+        return self.curve_at(self._cases(new))
+
+    def predict(self, new: Data) -> Pointwise:
+        """Return the distribution of a new y, with its own error bar if `new` has that column."""
+        name = self.model.errors
+        errors = values_of(column_of(new, name)) if name and name in names_of(new) else None
+        return self.predict_at(self._cases(new), errors)
+
+    def contrast(self, a: Data, b: Data) -> Pointwise:
+        """Return the distribution of curve(a) − curve(b)."""
+        return self.contrast_at(self._cases(a), self._cases(b))
+
+    def curve_at(self, x: Array) -> Pointwise:
+        return self.posterior.curve(self.design.features(x))
+
+    def predict_at(self, x: Array, errors: Array | None = None) -> Pointwise:
+        curve = self.curve_at(x)
+        noise = self.noise_sd * (self.rows.typical_error if errors is None else errors)
+        return Pointwise(curve.mean, np.hypot(curve.scale, noise), curve.dof)
+
+    def contrast_at(self, a: Array, b: Array) -> Pointwise:
+        return self.posterior.weights.pointwise(self.design.features(a) - self.design.features(b))
+
+    def _cases(self, new: Data) -> Array:
+        x = self.rows.encode(new)
+        self.regression.refuse_unsupported(x)
+        return x
+
+    # How well it fits
+
+    @cached_property
+    def log_evidence(self) -> float | None:
+        """log p(y), which a flat prior does not have."""
+        if self.obstacle or self.prior.flat:
+            return None
+        return self.prior.belief.evidence(self.summary).log - self._log_errors
+
+    @cached_property
+    def elpd(self) -> float:
+        """The sum of each row's log density when predicted from the others."""
+        psi, y = self.regression.weighted(slice(self.n))
+        guess = self.posterior.leave_one_out(psi, y)
+        if not np.isfinite(guess.scale).all():
+            return -math.inf
+        return float(guess.logpdf(y).sum()) - self._log_errors
+
+    @cached_property
+    def r_squared(self) -> float:
+        """The share of y's sum of squares that the posterior mean explains, as R defines it."""
+        factor = self.summary.factor
+        total = float(np.square(factor[int(self.design.intercept) :, -1]).sum())
+        return 1 - self._squared_error / total if total > 1e-28 * factor[0, -1] ** 2 else math.nan
+
+    @property
+    def chi_squared(self) -> float | None:
+        """Σ (residual / error bar)² at the posterior mean, if the rows have error bars."""
+        return None if self.rows.errors is None else self._squared_error
+
+    @cached_property
+    def contradictions(self) -> tuple[Contradiction, ...]:
+        """What the data rule out: a known σ or error bars, and then the prior."""
+        if self.obstacle or self.n == 0:
+            return ()
+        summary, found, known = self.summary, [], self.noise.sd == 0
+        plain = not (self.model.tails or self.model.formula.group)
+        if known and plain and (factor := against_noise(summary, self.noise_sd)):
+            found.append(Contradiction("noise" if self.rows.errors is None else "errors", factor))
+        rows, target = self.prior_rows
+        sd, dof = self.noise_sd, None
+        if summary.residual_sd and (not known or (found and found[0].factor > 1)):
+            sd, dof = summary.residual_sd, summary.n - summary.rank
+        if len(rows) and not self.model.formula.group:
+            if not self.model.conjugate.flat and not known:  # The prior widens with σ.
+                shrink = min(self.prior.noise_sd / sd, 1)
+                rows, target = rows * shrink, target * shrink
+            if factor := against_prior(summary, rows, target, sd, dof):
+                found.append(Contradiction("prior", factor))
+        return tuple(found)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """All that a reader of this fit should be told."""
+        others = (self.regression.redundant, self.obstacle)
+        return (*self.rows.left_out, *(p for p in others if p), *self.contradictions)
+
+    @property
+    def _squared_error(self) -> float:
+        return float(self.summary.squared_error(self.posterior.weights.mean))
+
+    @property
+    def _log_errors(self) -> float:
+        return 0.0 if self.rows.errors is None else float(np.log(self.rows.errors[: self.n]).sum())
+
+    def __repr__(self) -> str:
+        from blr_core.printing import fit_text
+
+        return fit_text(self)
+
+    def _repr_html_(self) -> str:
+        from blr_core.printing import fit_html
+
+        return fit_html(self)
+
+
+def _by_weight(design: Design, priors: tuple[tuple[str, Normal], ...]) -> dict[int, Normal]:
+    """A prior for one weight wins over one for its whole term."""
+    found: dict[int, Normal] = {}
+    for name, prior in sorted(priors, key=lambda pair: pair[0] in design.terms):
+        if not len(places := design.weights_of(name)):
+            raise ModelError(
+                f"There is no term {quoted(name)} to put a prior on. {nearest(name, design.terms)}"
+            )
+        found |= dict.fromkeys(places.tolist(), prior)
+    return dict(sorted(found.items()))
+
+
+def fit(
+    formula: str,
+    data: Data,
+    *,
+    where: str | None = None,
+    errors: str | None = None,
+    priors: Mapping[str, Normal] | None = None,
+    noise: Any = None,
+    tails: float | None = None,
+    group_sd: Any = None,
+    seed: int = 0,
+) -> Fit:
+    """Fit a formula to a dict of columns, or to a pandas or polars frame.
+
+    Left out, each weight's prior is flat, p(σ) ∝ 1/σ, and error bars stand as they are given.
+    """
+    for name, prior in (priors or {}).items():
+        if not isinstance(prior, Normal):
+            raise ModelError(f"The prior for {quoted(name)} must be a Normal, and is {prior!r}.")
+    model = Model(
+        Formula.parse(formula, names_of(data)),
+        where=None if where is None else parse(where),
+        errors=errors,
+        priors=tuple((priors or {}).items()),
+        noise=noise or (UnknownNoise() if errors is None else KnownNoise(1.0)),
+        tails=tails,
+        group_sd=group_sd,
+        seed=seed,
+    )
+    rows = model.selection.rows(data)
+    if rows.left_out and not len(rows):
+        raise ModelError(f"No row can be used. {' '.join(map(str, rows.left_out))}")
+    found = Fit(model, rows)
+    _ = found.posterior
+    return found
