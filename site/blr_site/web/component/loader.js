@@ -78,10 +78,10 @@ export function render({ model, el }) {
   const { picture, standIn } = model.esm_constants;
   const channel = new Channel(model);
   const hiding = document.createElement("style");
-  let removed = false;
+  const life = new AbortController();
   el.innerHTML = picture ?? "";
   model.on("remove", () => {
-    removed = true;
+    life.abort();
     hiding.remove();
     channel.ask("leave");
   });
@@ -94,8 +94,8 @@ export function render({ model, el }) {
       script ??= import(URL.createObjectURL(source));
     }
     const { mount } = await script;
-    if (removed) return;
-    mount(channel, el, state);
+    if (life.signal.aborted) return;
+    mount(channel, el, state, life.signal);
     hiding.textContent = standIn ? `.${standIn} { display: none }` : "";
     document.head.append(hiding);
   };

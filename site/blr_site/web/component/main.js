@@ -11,8 +11,9 @@ if (!customElements.get("blr-figure")) customElements.define("blr-figure", BlrFi
  * @param {import("./loader.js").Channel} channel
  * @param {HTMLElement} place
  * @param {string} state
+ * @param {AbortSignal} signal Aborted when Panel removes the component.
  */
-export function mount(channel, place, state) {
+export function mount(channel, place, state, signal) {
   const figure = /** @type {BlrFigure} */ (document.createElement("blr-figure"));
   figure.python = linkedPython(channel);
   figure.state = state;
@@ -21,27 +22,31 @@ export function mount(channel, place, state) {
     else figure.state = state; // It opens again, and Python puts in the state that it has now.
   };
   let timer = 0;
+  signal.addEventListener("abort", () => clearTimeout(timer));
   figure.addEventListener("change", (event) => {
     clearTimeout(timer);
     if (/** @type {CustomEvent} */ (event).detail.dragging) return;
     timer = window.setTimeout(() => channel.ask("rest"), REST_MS);
   });
   place.replaceChildren(figure);
-  followTheme(figure, place);
+  followTheme(figure, place, signal);
 }
 
 /**
  * Jupyter and Panel choose their themes whatever the system's is, and each in its own way. The
- * colour of the text around tells which, and a transition on it tells when that changes.
+ * colour of the text around tells which it is, and a notebook marks its <body> when that changes.
  * @param {HTMLElement} figure
  * @param {HTMLElement} place
+ * @param {AbortSignal} signal
  */
-function followTheme(figure, place) {
+function followTheme(figure, place, signal) {
   const look = () => {
     const [, green = 0] = getComputedStyle(place).color.match(/[\d.]+/g) ?? [];
-    figure.setAttribute("theme", Number(green) > 127 ? "dark" : "light");
+    const theme = Number(green) > 127 ? "dark" : "light";
+    if (theme !== figure.getAttribute("theme")) figure.setAttribute("theme", theme);
   };
-  place.style.transition = "color 1ms";
-  place.addEventListener("transitionend", ({ target }) => target === place && look());
+  const observer = new MutationObserver(look);
+  observer.observe(document.body, { attributes: true });
+  signal.addEventListener("abort", () => observer.disconnect());
   look();
 }

@@ -10,7 +10,7 @@ import { LONGEST_LINK, snippets } from "./snippets.js";
 /** @typedef {import("../figure/element.js").BlrFigure} Figure */
 
 const WITHOUT_ROWS =
-  "The rows stay on this device. What you share names the file and its columns, and asks " +
+  "The rows are left out. What you share names the file and its columns, and asks " +
   "the reader for their own copy.";
 const WITH_ROWS =
   "Anyone who gets the link or a snippet can read the columns in use. " +
