@@ -28,6 +28,13 @@ _SPANS = """(figure, plot) => {
   return [[x_range.start, x_range.end], [y_range.start, y_range.end]];
 }"""
 
+_BOXES = """(figure) => Object.fromEntries(Object.entries(figure.plots).map(([name, view]) => {
+  const { top, height } = view.el.getBoundingClientRect();
+  return [name, [top, height]];
+}))"""
+
+_CENTRE = "element => element.scrollIntoView({block: 'center'})"
+
 
 class Explorer:
     """One <blr-figure>. `element` is its locator, for finding controls by role and name."""
@@ -86,10 +93,24 @@ class Explorer:
     def spans(self, plot):
         return self.element.evaluate(_SPANS, plot)
 
-    def place(self, plot, x, y):
+    def boxes(self):
+        """Return the top and the height of each plot on the screen."""
+        return self.element.evaluate(_BOXES)
+
+    def place(self, plot, x, y, scroll=True):
         """Bring a plot into view, and return where a place in its units is on the screen."""
-        self.element.locator(f"#plot-{plot}").evaluate("e => e.scrollIntoView({block: 'center'})")
-        return self.element.evaluate(_PLACE, [plot, x, y])
+        if scroll:
+            self.element.locator(f"#plot-{plot}").evaluate(_CENTRE)
+        return self.element.evaluate(_PLACE, [plot, float(x), float(y)])
+
+    def swipe(self, start, end):
+        """Draw a finger from one place on the screen to another."""
+        screen = self.page.context.new_cdp_session(self.page)
+        for i, (x, y) in enumerate(np.linspace(start, end, 8)):
+            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return self.settle()
 
     def tap(self, plot, x, y):
         self.page.mouse.click(*self.place(plot, x, y))

@@ -44,11 +44,11 @@ def test_the_reference_case_by_keyboard_alone(page, site_url):
     reach("Working")  # Past the group of controls that is also called Data.
     enter("Data")
     enter("Delete all")
-    for _ in range(3):
-        enter("Add a point", key="Shift+Tab")
-    for row, (x, y) in reversed(list(enumerate([(0, 1), (1, 3), (2, 4)], start=1))):
-        enter(f"y of point {row}", str(y), "Shift+Tab")
-        enter(f"x of point {row}", str(x), "Shift+Tab")
+    for x, y in [(0, 1), (1, 3), (2, 4)]:  # The focus leads the way, so no Tab is needed.
+        page.keyboard.press("Enter")
+        figure.settle()
+        page.keyboard.type(f"{x}\n{y}\n")
+        assert page.evaluate(FOCUSED)[0] == "Add a point"
     expect(figure.element.locator("[aria-live]")).to_contain_text(
         "3 points, the slope is about 1.5"
     )

@@ -101,19 +101,11 @@ def test_the_mouse_adds_drags_and_deletes_points(page, site_url):
 def test_a_finger_adds_drags_and_deletes_points_and_still_scrolls(new_page, site_url, axe):
     page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     figure = Explorer.open(page, site_url, "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=0.5")
-    screen = page.context.new_cdp_session(page)
-
-    def swipe(start, end):
-        for i, (x, y) in enumerate(np.linspace(start, end, 8)):
-            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
-            screen.send("Input.dispatchTouchEvent", touch)
-        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
     page.touchscreen.tap(*figure.place("data", 1.5, 1))
     assert_allclose(numbers(figure.state["y"]), [1, 3, 4, 1], atol=0.04)
     start, end = figure.place("data", 1, 3), figure.place("data", 0.5, 4.5)
     scrolled = page.evaluate("scrollY")
-    swipe(start, end)
+    figure.swipe(start, end)
     assert_allclose(numbers(figure.state["y"]), [1, 4.5, 4, 1], atol=0.04)
     assert page.evaluate("scrollY") == scrolled
     place = figure.place("data", 2, 4)
@@ -126,7 +118,7 @@ def test_a_finger_adds_drags_and_deletes_points_and_still_scrolls(new_page, site
     assert axe(page) == []
 
     left, top = figure.place("data", 0.7, 0.5)
-    swipe((left, top), (left, top - 150))
+    figure.swipe((left, top), (left, top - 150))
     page.wait_for_function(f"scrollY > {scrolled} + 50")
     assert figure.results()["n"] == 3
 

@@ -77,7 +77,7 @@ def _reset(analysis: Analysis, request: Request) -> Changes:
     """Go back to the scenario, or to the defaults of the user's table as it is now read."""
     state = analysis.state
     return {"scenario": state.scenario} | {
-        k: state.given[k] for k in TABLE_KEYS if k in state.given
+        k: state.given[k] for k in (*TABLE_KEYS, "present") if k in state.given
     }
 
 

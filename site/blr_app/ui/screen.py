@@ -21,11 +21,12 @@ class Plan:
 
 
 def plan(state: State) -> Plan:
+    rating = ("rating",) if state.probe else ()
     if state.views is not None:
         surfaces = tuple(name for name in SURFACES if name in state.views)
         keys = ("surface_key",) if surfaces else ()
-        return Plan("embedded", ("notes", "controls", *state.views, *keys), surfaces)
+        return Plan("embedded", ("notes", "controls", *state.views, *keys, *rating), surfaces)
     always = ("scenario", "sentence", "notes", "controls", "numbers", "data", "surface_key")
     folds = tuple(f"fold_{name}" for name in state.unfold)
     tab = (state.tab,) if state.tab in TABS else ()
-    return Plan("explorer", (*always, *SURFACES, *folds, *tab), tuple(SURFACES))
+    return Plan("explorer", (*always, *SURFACES, *rating, *folds, *tab), tuple(SURFACES))

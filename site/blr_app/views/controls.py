@@ -7,10 +7,11 @@ MAIN = ("n", "prior_sd", "noise_sd")
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    keys = MAIN if analysis.state.controls is None else analysis.state.controls
+    state = analysis.state
+    keys = MAIN if state.controls is None else state.controls
     return {
         "controls": canvas.controls(analysis, *keys),
-        "stepper": "n" in keys and (analysis.state.step or "step" in keys),
+        "stepper": "n" in keys and (state.step or state.present or "step" in keys),
         "first": analysis.n == 0,
         "last": analysis.n == len(analysis.data),
     }

@@ -4,10 +4,8 @@ import numpy as np
 
 from blr_app.analysis import Analysis, section
 from blr_app.analysis.axis_ranges import around
-from blr_app.analysis.probe import rate
 from blr_app.analysis.section import Points, Section
 from blr_app.data import editing
-from blr_app.state.names import SURFACES
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Style
@@ -35,13 +33,11 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         ring = Style("likelihood", 0, 2.5, edge=1, size=17)
         chart.points("latest", "Latest point", points.x[-1], points.y[-1], ring)
     draw_points(chart, analysis, points)
-    alone = state.views is not None and not SURFACES.keys() & state.views
     several = len(data.inputs) > 1
     return {
         "chart": chart,
         "fitted": _observed_against_predicted(canvas, analysis) if several else None,
         "editable": editing.by_pointer(analysis) and chart.shows("points"),
-        "rating": rate(analysis, np.array(state.probe)) if state.probe and alone else None,
         "effect": canvas.controls(analysis, "effect") if several else [],
         "held": _held(analysis),
     }

@@ -72,5 +72,4 @@ def draw_surface(
         "template": "surface",
         "chart": chart,
         "remark": ", ".join(filter(None, remarks)),
-        "score": getattr(plane_of(analysis).rating, f"log_{name}") if "probe" in shown else None,
     }

@@ -18,6 +18,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "obstacle": editing.obstacle(analysis),
         "page": page,
         "pages": pages,
+        "next_row": analysis.n,
         "page_of_next": analysis.n // _ROWS + 1,
         "unseen": len(data) - analysis.n,
     }

@@ -6,14 +6,23 @@ const QUIET_MS = 250; // A rewrite of the address costs a frame, and browsers re
 export const addressed = () => location.hash.slice(1);
 
 /**
+ * Return the state that the address had before the figure rewrote it, even after a reload.
+ * @returns {string}
+ */
+export const firstAddressed = () => history.state?.firstAddressed ?? addressed();
+
+/**
  * @param {import("./element.js").BlrFigure} figure
  * @param {AbortSignal} signal
  */
 export function followAddress(figure, signal) {
   let timer = 0;
   const write = () => {
+    const presenting = figure.state.split("&").includes("present=1");
+    document.documentElement.classList.toggle("presenting", presenting);
     if (figure.state === addressed()) return;
-    history.replaceState(history.state, "", `#${figure.state}`);
+    const kept = { ...history.state, firstAddressed: firstAddressed() };
+    history.replaceState(kept, "", `#${figure.state}`);
   };
   /** @param {Event} event */
   const changed = (event) => {

@@ -3,6 +3,8 @@
  * `data-action` names what Python is to do, and the control's value is added.
  */
 
+import { attendTo, moveOnEnter } from "./attention.js";
+
 /** @typedef {import("./queue.js").Request} Request */
 
 const PLAY_MS = 700;
@@ -16,6 +18,8 @@ export class Controls {
   #touched = new WeakMap();
   /** @type {Set<Element>} */ #sliders = new Set();
   /** @type {number | undefined} */ #gesture;
+  #keyIsDown = false;
+  #slides = 0;
   #playing = 0;
 
   /**
@@ -30,7 +34,11 @@ export class Controls {
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("input", (event) => this.#input(event));
     root.addEventListener("change", (event) => this.#change(event));
-    root.addEventListener("keydown", (event) => this.key(event));
+    root.addEventListener("keydown", (event) => {
+      this.#keyIsDown = true;
+      moveOnEnter(event);
+    });
+    root.addEventListener("keyup", () => this.#release());
     root.addEventListener("pointerup", () => setTimeout(() => this.#release()));
     root.addEventListener("pointercancel", () => this.#release());
     root.addEventListener("focusout", ({ target }) => this.#left(target));
@@ -38,25 +46,6 @@ export class Controls {
 
   /** @param {Element} control */
   inUse = (control) => this.#touched.has(control);
-
-  /**
-   * Press the button whose aria-keyshortcuts name this key.
-   * @param {KeyboardEvent} event
-   */
-  key(event) {
-    const target = event.composedPath()[0];
-    if (event.defaultPrevented || event.altKey || !(target instanceof Element)) return;
-    const command = event.ctrlKey || event.metaKey;
-    const owner = command ? "textarea, input[type=text]" : "input, select, textarea, .scroll";
-    if (target.closest(`${owner}, dialog`)) return;
-    if (event.key === " " && target.closest("button, summary, a")) return;
-    const key = event.key === " " ? "Space" : event.key;
-    const name = `${command ? "Control+" : ""}${event.shiftKey ? "Shift+" : ""}${key}`;
-    const button = this.root.querySelector(`[aria-keyshortcuts~="${CSS.escape(name)}" i]`);
-    if (!(button instanceof HTMLElement)) return;
-    event.preventDefault();
-    button.click();
-  }
 
   stop() {
     if (!this.#playing) return;
@@ -72,8 +61,8 @@ export class Controls {
     const wasPlaying = this.#playing;
     this.stop();
     if (button.dataset.action === "play") return wasPlaying || this.#play();
-    await this.send({ ...button.dataset });
-    if (button.ariaExpanded === "true") reveal(button);
+    const attend = attendTo(this.root, button);
+    if (await this.send({ ...button.dataset })) attend();
   }
 
   /** Show the points one after another, from the start if all have been seen. */
@@ -92,6 +81,7 @@ export class Controls {
     this.#touched.set(control, "typing");
     if (control.type !== "range") return;
     this.stop();
+    this.#slides++;
     this.#gesture ??= newGesture();
     this.send({ ...control.dataset, value: control.value, gesture: this.#gesture });
     this.#sliders.add(control);
@@ -101,7 +91,8 @@ export class Controls {
   async #change({ target }) {
     const control = /** @type {HTMLInputElement} */ (target);
     if (!control.dataset.action) return;
-    if (control.type === "range") return this.#release();
+    // A held key fires a change at each repeat, but is one drag.
+    if (control.type === "range") return this.#keyIsDown || this.#release();
     const value = control.type === "checkbox" ? control.checked : control.value;
     const sent = {};
     this.#touched.set(control, sent);
@@ -114,10 +105,12 @@ export class Controls {
   }
 
   async #release() {
+    this.#keyIsDown = false;
     if (this.#gesture === undefined) return;
     this.#gesture = undefined;
+    const slides = this.#slides;
     await this.send({ action: "release" });
-    if (this.#gesture !== undefined) return;
+    if (slides !== this.#slides) return; // Python's answer is to a place that has been left.
     this.#settle(this.#sliders);
     this.#sliders.clear();
   }
@@ -127,8 +120,10 @@ export class Controls {
    * @param {EventTarget | null} control
    */
   #left(control) {
-    if (!(control instanceof HTMLElement) || this.#sliders.has(control)) return;
-    if (this.#touched.get(control) === "typing") this.#settle([control]);
+    if (!(control instanceof HTMLElement)) return;
+    if (this.#sliders.has(control)) {
+      if (this.#keyIsDown) this.#release(); // The key will come up somewhere else.
+    } else if (this.#touched.get(control) === "typing") this.#settle([control]);
   }
 
   /**
@@ -141,14 +136,4 @@ export class Controls {
       this.refresh(control);
     }
   }
-}
-
-/**
- * Scroll to what a button has unfolded, if that has opened out of sight below.
- * @param {HTMLElement} button
- */
-function reveal(button) {
-  if (button.getBoundingClientRect().bottom < 0.7 * innerHeight) return;
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  button.scrollIntoView({ block: "center", behavior: still ? "instant" : "smooth" });
 }

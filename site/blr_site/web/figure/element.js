@@ -2,13 +2,14 @@
 
 import { firstPicture, loadBokeh, pyodide } from "../runtime/index.js";
 import { offerSharing } from "../share/dialog.js";
-import { addressed, followAddress } from "./address.js";
+import { addressed, firstAddressed, followAddress } from "./address.js";
 import { Controls } from "./controls.js";
 import { Files } from "./files.js";
 import { free, getTable, sourceIn, supply } from "./open-tables.js";
 import { watchPointers } from "./pointer.js";
 import { Queue } from "./queue.js";
 import { Shell } from "./shell.js";
+import { Shortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {import("./queue.js").Request} Request */
@@ -31,6 +32,7 @@ export class BlrFigure extends HTMLElement {
 
   #id = 0; // Python's name for this figure. Zero while it has none, and new at each opening.
   #text = "";
+  #home = ""; // The state last given from outside, to which an embedded figure's Reset returns.
   #busy = false;
   #dragged = false;
   #resting = false;
@@ -52,6 +54,7 @@ export class BlrFigure extends HTMLElement {
     (request) => this.perform(request),
     (control) => this.#stage.refresh(control),
   );
+  #shortcuts = new Shortcuts(this.#shell.stage);
   /** @type {Stage} */ #stage = new Stage(this.#shell.stage, this.#controls.inUse);
   #queue = new Queue(
     (request, payload) => this.#carryOut(request, payload),
@@ -70,6 +73,11 @@ export class BlrFigure extends HTMLElement {
     const plots = () => this.plots;
     watchPointers(this.#shell.stage, plots, (request) => this.perform(request));
     offerSharing(this, this.#shell);
+    this.#shell.stage.addEventListener("click", ({ target }) => {
+      if (!(target instanceof Element && target.matches("[data-home]"))) return;
+      this.#controls.stop();
+      this.perform({ action: "replace", state: this.#home });
+    });
     // A state given before the element was defined would hide the accessor below.
     if (Object.hasOwn(this, "state")) this.#early = this.state;
     Reflect.deleteProperty(this, "state");
@@ -81,6 +89,7 @@ export class BlrFigure extends HTMLElement {
   }
 
   set state(text) {
+    this.#home = text;
     if (this.dataset.status === "live") {
       this.request({ action: "replace", state: text }).catch((error) => {
         this.#text = text;
@@ -171,6 +180,7 @@ export class BlrFigure extends HTMLElement {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     this.dataset.status = "loading";
+    this.#home = this.#early ?? this.#home;
     this.#text = this.#early ?? this.#text;
     this.#early = undefined;
     this.#files.listen(signal);
@@ -184,8 +194,9 @@ export class BlrFigure extends HTMLElement {
     signal.addEventListener("abort", stopListening);
     if (this.hasAttribute("address")) {
       this.#text = addressed();
+      this.#home = firstAddressed();
       followAddress(this, signal);
-      document.addEventListener("keydown", (event) => this.#controls.key(event), { signal });
+      document.addEventListener("keydown", (event) => this.#shortcuts.key(event), { signal });
       this.#open();
       return;
     }

@@ -20,7 +20,8 @@ const DOUBLE_MS = 450;
  * @param {(request: Request) => Promise<unknown>} send
  */
 export function watchPointers(root, plots, send) {
-  let lastTap = { mark: "", time: 0 };
+  /** @type {{event: PointerEvent, onMark: boolean} | null} */
+  let lastTap = null;
 
   /**
    * @param {Event} event
@@ -53,7 +54,8 @@ export function watchPointers(root, plots, send) {
   });
 
   root.addEventListener("pointerdown", (down) => {
-    const aimed = aim(down, down, down.pointerType === "mouse" ? REACH.mouse : REACH.touch);
+    const reach = down.pointerType === "mouse" ? REACH.mouse : REACH.touch;
+    const aimed = aim(down, down, reach);
     if (!aimed || down.button !== 0 || !down.isPrimary) return;
     const { slot, view, handle } = aimed;
     const plot = slot.dataset.slot ?? "";
@@ -66,7 +68,7 @@ export function watchPointers(root, plots, send) {
     /** @param {PointerEvent} event */
     const move = (event) => {
       if (event.pointerId !== down.pointerId) return;
-      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > WOBBLE;
+      moved ||= apart(event, down) > WOBBLE;
       if (!moved || !handle) return;
       gesture ??= newGesture();
       const place = inData(plots()[plot] ?? view, event);
@@ -80,12 +82,15 @@ export function watchPointers(root, plots, send) {
       if (gesture !== undefined) send({ action: "release" });
       if (moved || event.type !== "pointerup") return;
       const twice = handle && pairs(slot.dataset.double).get(handle.mark);
-      if (twice) {
-        const mark = `${plot}:${handle.mark}:${handle.index}`;
-        const again = mark === lastTap.mark && event.timeStamp - lastTap.time < DOUBLE_MS;
-        lastTap = { mark: again ? "" : mark, time: event.timeStamp };
-        if (again) send({ action: twice, index: handle.index, plot, ...inData(view, event) });
-      } else if (slot.dataset.tap && view.frame.bbox.contains(...onCanvas(view, event))) {
+      const last = lastTap;
+      const soon = last && event.timeStamp - last.event.timeStamp < DOUBLE_MS;
+      const again = slot.dataset.double && soon && apart(event, last.event) <= reach;
+      lastTap = again ? null : { event, onMark: Boolean(twice) };
+      if (again) {
+        // A double tap on an empty place has added its point already, drawn yet or not.
+        if (!twice || !last.onMark) return;
+        send({ action: twice, index: handle.index, plot, ...inData(view, event) });
+      } else if (!twice && slot.dataset.tap && view.frame.bbox.contains(...onCanvas(view, event))) {
         send({ action: slot.dataset.tap, plot, ...inData(view, event) });
       }
     };
@@ -95,6 +100,9 @@ export function watchPointers(root, plots, send) {
     slot.addEventListener("pointercancel", end, pressed);
   });
 }
+
+/** @type {(a: Place, b: Place) => number} */
+const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 /** @param {string} [text] */
 function pairs(text = "") {

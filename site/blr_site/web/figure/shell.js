@@ -6,6 +6,8 @@ import exercise from "../styles/exercise.css";
 import layout from "../styles/figure.css";
 import files from "../styles/files.css";
 import framed from "../styles/framed.css";
+import phone from "../styles/phone.css";
+import present from "../styles/present.css";
 import questions from "../styles/questions.css";
 import share from "../styles/share.css";
 import views from "../styles/views.css";
@@ -13,8 +15,9 @@ import markup from "./shell.html";
 
 const SETTLE_MS = 600;
 const sheet = new CSSStyleSheet();
-const styles = [palette, controls, layout, views, questions, exercise, files, share, framed];
-sheet.replaceSync(styles.join("\n"));
+const layouts = [layout, phone, present];
+const parts = [views, questions, exercise, files, share];
+sheet.replaceSync([palette, controls, ...layouts, ...parts, framed].join("\n"));
 
 export class Shell {
   #announcing = 0;

@@ -1,6 +1,7 @@
 /** Shows a figure's Bokeh document: its fragments as native HTML, with plots in their slots. */
 
 import morphdom from "morphdom";
+import { Anchor } from "./anchor.js";
 import { mountPlot, paint, release } from "./bokeh.js";
 import { applyPatch } from "./patch.js";
 
@@ -21,6 +22,7 @@ export class Stage {
   constructor(host, inUse) {
     this.host = host;
     this.inUse = inUse;
+    this.anchor = new Anchor(host);
   }
 
   /** @returns {Record<string, PlotView>} */
@@ -64,7 +66,9 @@ export class Stage {
     if (!this.#doc) return;
     /** @type {Map<HTMLElement, Model>} */
     const slots = new Map();
+    const putBack = this.anchor.hold();
     this.#fill(this.host, this.#doc.roots()[0], slots);
+    putBack();
     const root = /** @type {Element} */ (this.host.firstElementChild);
     if (restyle || root.className !== this.#look) this.#restyle(root);
     for (const [slot, plot] of this.#plots) {
