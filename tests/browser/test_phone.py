@@ -9,7 +9,8 @@ from tests.browser.explorer import Explorer
 # The share of an element's height at which a finger would meet it, and nothing that lies over it.
 IN_SIGHT = """(element) => {
   const { left, width, top, height } = element.getBoundingClientRect();
-  const met = (share) => element.getRootNode().elementFromPoint(left + width / 2, top + share * height);
+  const root = element.getRootNode();
+  const met = (share) => root.elementFromPoint(left + width / 2, top + share * height);
   return [0.1, 0.3, 0.5, 0.7, 0.9].filter((share) => element.contains(met(share))).length / 5;
 }"""
 
