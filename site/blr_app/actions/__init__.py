@@ -6,4 +6,4 @@ from blr_app.analysis.results import results
 
 ACTIONS: dict[str, Action] = settings.ACTIONS | pointing.ACTIONS | questions.ACTIONS | files.ACTIONS
 QUERIES: dict[str, Query] = {"results": lambda analysis, request: results(analysis)} | files.QUERIES
-QUERIES |= sharing.QUERIES
+QUERIES |= sharing.QUERIES | questions.QUERIES

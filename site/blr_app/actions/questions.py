@@ -1,7 +1,7 @@
 """What the controls of the Working, Ridge and Evidence views do."""
 
 import blr_core as blr
-from blr_app.actions.request import Action, Changes, Request
+from blr_app.actions.request import Action, Changes, Query, Request
 from blr_app.analysis import Analysis, model_sizes
 from blr_app.errors import InputError
 from blr_app.teaching import exercise
@@ -9,11 +9,23 @@ from blr_app.ui.typed import read_number
 
 
 def _ask(analysis: Analysis, request: Request) -> Changes:
-    return {"question": request["value"], "answer": None}
+    return {"question": request["value"], "answer": None, "earlier": None}
 
 
 def _answer(analysis: Analysis, request: Request) -> Changes:
-    return {"answer": request["value"].strip() or None}
+    return {"answer": request["value"].strip() or None, "earlier": None}
+
+
+def _answer_earlier(analysis: Analysis, request: Request) -> Changes:
+    start, typed = f"{request['step']}:", request["value"].strip()
+    others = [each for each in analysis.state.earlier if not each.startswith(start)]
+    return {"earlier": others + [start + typed] * bool(typed) or None}
+
+
+def _assigned(analysis: Analysis, request: Request) -> object:
+    from blr_app.teaching.homework import assigned  # Few visits are to a homework.
+
+    return assigned(analysis, request["student"], request["problem"]).state.text
 
 
 def _with_penalty(analysis: Analysis, penalty: float) -> Changes:
@@ -58,9 +70,11 @@ def _sd(value: float, digits: int) -> float:
 ACTIONS: dict[str, Action] = {
     "ask": _ask,
     "answer": _answer,
+    "answer_earlier": _answer_earlier,
     "fresh_numbers": lambda analysis, request: exercise.fresh(analysis),
     "type_penalty": _type_penalty,
     "move_penalty": _move_penalty,
     "move_sds": _move_sds,
     "choose_rival": _choose_rival,
 }
+QUERIES: dict[str, Query] = {"assigned": _assigned}

@@ -228,6 +228,13 @@ class Keys:
     )
     question = Key(choice(STEPS), "mean", "Step", "The step of the working to check.")
     answer = Key[str | None](ANSWER, None, "Your answer", "A typed answer to that step.")
+    earlier = Key[Names](
+        some_of(words("step:answer", r"(?s)\w{1,30}:.{1,2000}"), most=30),
+        (),
+        "Earlier answers",
+        "Typed answers to the steps before it, each as step:answer.",
+    )
+    homework = Key(SWITCH, False, "Homework", "An exercise offers no working or fresh numbers.")
     worked = Key(SWITCH, False, "Working shown", "Whether an exercise shows its working.")
 
     # The picture
@@ -272,5 +279,7 @@ class Keys:
 KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if isinstance(key, Key)}
 
 _NO_CONTROL = "v x y data file sheet encoding separator header formats logs truth prior_auto"
-_NO_CONTROL += " question answer worked page tabulate tab unfold views only controls"
+_NO_CONTROL += (
+    " question answer earlier homework worked page tabulate tab unfold views only controls"
+)
 CONTROLS.update({name: key.label for name, key in KEYS.items() if name not in _NO_CONTROL.split()})

@@ -32,6 +32,11 @@ class Figure(Viewer):
     def __panel__(self) -> Viewable:
         return self._page
 
+    @property
+    def html(self) -> str:
+        """The markup around the views, with an empty slot for each of `canvases` that is shown."""
+        return str(self._page.html)
+
     def advance(self, analysis: Analysis, gesture: int | None = None) -> None:
         """Move to a new state, as a step that can be undone."""
         history = self.history.after(self.analysis.state, analysis.state, gesture)
