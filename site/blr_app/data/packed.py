@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from blr_app.data.years import as_dates
+from blr_core.model.columns import as_labels, label
 from blr_tables import limits
 from blr_tables.errors import TableError
 from blr_tables.table import Column, Floats, Kind, Table, quoted
@@ -56,7 +57,7 @@ def _texts(values: Floats, kind: Kind, levels: Sequence[str] = ()) -> list[str]:
     if kind == "date":
         return as_dates(values)
     return [
-        "" if np.isnan(value) else levels[int(value)] if levels else repr(value).removesuffix(".0")
+        "" if np.isnan(value) else levels[int(value)] if levels else label(value)
         for value in values.tolist()
     ]
 
@@ -70,8 +71,6 @@ def _read_as(column: Column, form: str) -> Column:
             f"{quoted(column.name)} came from Python as {column.kind}, and can be read only as"
             " that or as text. Convert it in Python."
         )
-    missing = np.isnan(column.values)
-    distinct = np.unique(column.values[~missing])
-    codes = np.where(missing, np.nan, np.searchsorted(distinct, column.values))
-    levels = tuple(_texts(distinct, column.kind))
-    return Column(column.name, "text", codes, levels, "text", samples=column.samples)
+    groups = as_labels(column.values)
+    levels = tuple(_texts(np.array(groups.levels, dtype=float), column.kind))
+    return Column(column.name, "text", groups.codes, levels, "text", samples=column.samples)

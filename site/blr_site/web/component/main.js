@@ -28,6 +28,8 @@ export function mount(channel, place, state, signal) {
     if (/** @type {CustomEvent} */ (event).detail.dragging) return;
     timer = window.setTimeout(() => channel.ask("rest"), REST_MS);
   });
+  // JupyterLab cancels a line break anywhere in a cell, and with it the Enter that ends typing.
+  figure.addEventListener("beforeinput", (event) => event.stopPropagation());
   place.replaceChildren(figure);
   followTheme(figure, place, signal);
 }
