@@ -16,7 +16,8 @@ def as_file(data: Data) -> bytes:
     """A column that cannot be fitted is left out with a warning, so that the rest can be used."""
     names, columns = names_of(data), []
     limits.check_shape(0, len(names))
-    for name, key in zip(names, getattr(data, "columns", data), strict=True):
+    keys: Data = getattr(data, "columns", data)
+    for name, key in zip(names, keys, strict=True):
         try:
             columns.append(column := _column(data, name, key))
         except (ValueError, TypeError) as error:
