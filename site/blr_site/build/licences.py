@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from blr_site.build import tools
+from blr_site.build.library import package_files
 
 _NOTICES = tools.HERE / "notices"
 _LICENCE_FILE = re.compile(r"[^/]+\.dist-info/(licenses/.*[^/]|(LICEN[CS]E|COPYING)[^/]*)")
@@ -38,6 +39,15 @@ def _of_wheel(wheel: Path) -> Notice:
     return Notice(" ".join(wheel.name.split("-")[:2]), "\n\n".join(texts))
 
 
+def _of_data() -> Notice:
+    """The credits of the scenarios' data, from the table that stands beside the files."""
+    (text,) = (v for path, v in package_files("blr_app").items() if path.endswith("/SOURCES.md"))
+    lines = (line for line in re.sub(r"[`*]", "", text.decode()).splitlines() if line[:1] == "|")
+    heads, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in lines)
+    credits = ("\n".join(map(": ".join, zip(heads, row, strict=True))) for row in rows)
+    return Notice("Data in the scenarios", "\n\n".join(credits))
+
+
 def notices() -> list[Notice]:
     """Those that come with a download, and those in notices/ for what comes with none."""
     morphdom = tools.node_modules() / "morphdom"
@@ -46,4 +56,5 @@ def notices() -> list[Notice]:
         *(Notice(path.stem, path.read_text("utf-8")) for path in sorted(_NOTICES.glob("*.txt"))),
         *map(_of_wheel, tools.wheels()),
         Notice(f"morphdom {version}", (morphdom / "LICENSE").read_text("utf-8")),
+        _of_data(),
     ]
