@@ -16,14 +16,15 @@ from blr_site.build.contents import EXPORT_FORMAT, site_assets
 from blr_site.errors import BuildError
 from blr_tables.limits import check_bytes
 
-_BEFORE_THE_STATE = re.compile(r"\s*(\w+://[^#]*#?|[^#=]*#)")
+_BEFORE_THE_STATE = re.compile(r"\s*(\w+://[^#]*#?|[^#=?]*(\?[^#]*)?#)")
+_THIS_FOLDER = re.compile(r"(?<=\bdata=)(\.[/\\])+")
 
 
 def exported_page(link: str, folders: list[Path]) -> bytes:
     """The file for a state or a whole link. Its `data` comes from the first folder that has it."""
     try:
-        before = _BEFORE_THE_STATE.match(link)
-        state = State.parse(link[before.end() :] if before else link)
+        text, theme = _read(link)
+        state = State.parse(text)
         if state.file:
             raise InputError(
                 f"This link needs the file {store.table_name(state)}, and does not hold its rows. "
@@ -37,7 +38,16 @@ def exported_page(link: str, folders: list[Path]) -> bytes:
     finally:
         store.keep_only([])
     packed = _base64(gzip.compress(content, 6, mtime=0))
-    return _filled(state.text, {"source": state.data, "bytes": packed} if state.data else None)
+    table = {"source": state.data, "bytes": packed} if state.data else None
+    return _filled(state.text, theme, table)
+
+
+def _read(link: str) -> tuple[str, str]:
+    """The state and theme in a link, which may be copied from HTML or name a file as shells do."""
+    link = link.replace("&amp;", "&")
+    before = found[0] if (found := _BEFORE_THE_STATE.match(link)) else ""
+    theme = re.search(r"[?&]theme=(light|dark)\b", before)
+    return _THIS_FOLDER.sub("", link.removeprefix(before)), theme[1] if theme else ""
 
 
 def _table(address: str, folders: list[Path]) -> bytes:
@@ -50,10 +60,10 @@ def _table(address: str, folders: list[Path]) -> bytes:
     raise InputError(f'data names "{address}", which is not in {places}. Give --site its folder.')
 
 
-def _filled(state: str, table: dict[str, str] | None) -> bytes:
+def _filled(state: str, theme: str, table: dict[str, str] | None) -> bytes:
     assets = site_assets()
     packed = {name: _base64(asset.content) for name, asset in assets.items()}
-    contents = {"state": state, "table": table, "assets": packed}
+    contents = {"state": state, "theme": theme, "table": table, "assets": packed}
     # With no "<" in it, no text can end the script element that holds it.
     text = json.dumps(contents, separators=(",", ":")).replace("<", "\\u003c")
     template = gzip.decompress(assets["template"].content).decode()
