@@ -1,5 +1,7 @@
 """A static server for this machine alone."""
 
+import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +12,9 @@ from typing import Any
 
 from blr_site.build.offline import WORKER
 from blr_site.errors import BuildError
+
+_OUR_CODE = re.compile(r"/(blr\.js|sw\.js|assets/\w+-[0-9a-f]{16}\.bin)")
+_THIS_MACHINE = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -54,11 +59,33 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
+class _ForOtherPages(Handler):
+    """Lets a page of another origin use the element.
+
+    Any site that the author visits can reach this server. So all get the explorer's own code, but
+    tables and lessons go only to pages that this machine serves.
+    """
+
+    def end_headers(self) -> None:
+        if hasattr(self, "headers"):  # There are none if the request could not be read.
+            origin = self.headers.get("Origin", "")
+            if _OUR_CODE.fullmatch(self.path.partition("?")[0]):
+                self.send_header("Access-Control-Allow-Origin", "*")
+            elif _THIS_MACHINE.fullmatch(origin):
+                self.send_header("Access-Control-Allow-Origin", origin)
+            self.send_header("Vary", "Origin")
+        super().end_headers()
+
+
+class _Server(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # On Windows it lets a second server take a busy port.
+
+
 def listen(
     folder: Path, port: int, refresh: Callable[[], None] | None = None
 ) -> ThreadingHTTPServer:
-    handler = partial(Handler, directory=str(folder), refresh=refresh)
+    handler = partial(_ForOtherPages, directory=str(folder), refresh=refresh)
     try:
-        return ThreadingHTTPServer(("127.0.0.1", port), handler)
+        return _Server(("127.0.0.1", port), handler)
     except (OSError, OverflowError) as error:
         raise BuildError(f"Could not use port {port} ({error}). Choose one with --port.") from None

@@ -6,14 +6,16 @@ import re
 import socket
 import subprocess
 import sys
+import threading
 import venv
 import zipfile
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
 from blr_site.build.export import exported_page
+from blr_site.server import listen
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "blr_site"]
@@ -54,6 +56,27 @@ def test_serve_prints_an_address_that_gives_the_site(tmp_path):
                 assert b"<blr-figure" in response.read()
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize(
+    ("path", "origin", "allowed"),
+    [
+        ("blr.js", "https://example.org", "*"),
+        ("marks.csv", "http://localhost:4000", "http://localhost:4000"),
+        ("marks.csv", "https://example.org", None),
+        ("marks.csv", "http://localhost.example.org", None),
+        ("marks.csv", "null", None),
+    ],
+)
+def test_serve_gives_its_code_to_any_page_and_tables_to_this_machines(
+    tmp_path, path, origin, allowed
+):
+    (tmp_path / path).write_text("")
+    with listen(tmp_path, 0) as server:
+        threading.Thread(target=server.handle_request).start()
+        request = Request(f"http://127.0.0.1:{server.server_port}/{path}", None, {"Origin": origin})
+        with build_opener(ProxyHandler({})).open(request) as response:
+            assert response.headers["Access-Control-Allow-Origin"] == allowed
 
 
 def wheel_of_this_checkout(folder, **env):
