@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from blr_site.build.contents import site_files
+from blr_site.build.deploys import previous_assets
 from blr_site.build.export import exported_page
 from blr_site.build.output import write
 from blr_site.course.watch import Watch
@@ -20,7 +21,7 @@ USUAL_FOLDER = Path("_site")
 
 def build(options: argparse.Namespace) -> Files:
     files = site_files(options.lessons)
-    write(files, options.out)
+    write(previous_assets(files, options.out) | files, options.out)
     print(f"Built the site in {options.out} ({sum(map(len, files.values())) / 1e6:.1f} MB).")
     return files
 

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from blr_site.build.output import RECORD
 from tests.browser import chromium
 from tests.browser.hosting import hosted
 
@@ -51,6 +52,13 @@ class Watch:
 def site_url(site_folder):
     with hosted(site_folder) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def built(site_folder):
+    """The site's files, by their paths."""
+    paths = (path for path in site_folder.rglob("*") if path.is_file() and path.name != RECORD)
+    return {path.relative_to(site_folder).as_posix(): path.read_bytes() for path in paths}
 
 
 @pytest.fixture(scope="session")

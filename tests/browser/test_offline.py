@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from blr_site.build.offline import with_offline
-from blr_site.build.output import RECORD, write
+from blr_site.build.output import write
 from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 from tests.browser.test_own_data import LINE, TABLE, X, Y, choose, shows
@@ -40,12 +40,6 @@ _UPDATE = """async () => {
 @pytest.fixture
 def page(new_page):
     return new_page(service_workers="allow")
-
-
-@pytest.fixture(scope="module")
-def built(site_folder):
-    paths = (path for path in site_folder.rglob("*") if path.is_file() and path.name != RECORD)
-    return {path.relative_to(site_folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def next_build(files):

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 
+from blr_site.build.deploys import previous_assets, with_versions
 from blr_site.build.output import RECORD, write
 from blr_site.errors import BuildError
 
@@ -32,3 +34,21 @@ def test_the_record_cannot_reach_outside_the_folder(tmp_path):
     (tmp_path / "site" / RECORD).write_text(json.dumps(["../notes.txt"]))
     write({"index.html": b""}, tmp_path / "site")
     assert (tmp_path / "notes.txt").exists()
+
+
+def test_a_folder_keeps_the_assets_of_one_earlier_build(tmp_path):
+    def build(name):
+        files = {"blr.js": f"get('assets/{name}.bin')".encode(), f"assets/{name}.bin": b""}
+        write(previous_assets(files, tmp_path) | files, tmp_path)
+        return "".join(sorted(path.stem for path in tmp_path.glob("assets/*")))
+
+    assert [build(name) for name in "abbcd"] == ["a", "ab", "ab", "bc", "cd"]
+
+
+def test_pages_ask_for_scripts_by_their_content():
+    lesson = b'<script src="../blr.js"></script><link href="blr.js"><a href="../other.js">'
+    first = with_versions({"blr.js": b"1", "lessons/a.html": lesson})
+    again, second = with_versions(first), with_versions(first | {"blr.js": b"2"})
+    assert again == first
+    assert second["lessons/a.html"] != first["lessons/a.html"]
+    assert re.sub(rb"\?v=\w+", b"", second["lessons/a.html"], count=1) == lesson

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from blr_site.build import tools
 from blr_site.build.assets import Asset, asset, assets, assets_in
 from blr_site.build.carried import carried
+from blr_site.build.deploys import with_versions
 from blr_site.build.licences import notices
 from blr_site.build.offline import with_offline
 from blr_site.course.figures import FOLDER
@@ -65,7 +66,7 @@ def site_files(lessons: Path | None = None) -> Files:
 def with_course(site: Files, course: Files) -> Files:
     """The site with these lessons in place of any that it had."""
     kept = {name: content for name, content in site.items() if not name.startswith(FOLDER)}
-    return with_offline(kept | course)
+    return with_offline(with_versions(kept | course))
 
 
 def _from_source() -> Files:

@@ -13,7 +13,7 @@ RECORD = ".blr-files.json"
 def write(files: Files, out: Path) -> None:
     out = out.resolve()
     with lock(f"out-{digest(str(out))}"):
-        ours = _recorded(out)
+        ours = recorded(out)
         changed = {name: data for name, data in files.items() if not _holds(out / name, data)}
         if foreign := [name for name in changed if name not in ours and (out / name).exists()]:
             raise BuildError(
@@ -29,13 +29,14 @@ def write(files: Files, out: Path) -> None:
         _replace(out / RECORD, json.dumps(sorted(files)).encode())
 
 
-def _recorded(out: Path) -> set[str]:
+def recorded(out: Path) -> set[str]:
+    """The files that an earlier build wrote here."""
     record = out / RECORD
     try:
         names = json.loads(record.read_bytes()) if record.exists() else []
     except ValueError:
         raise BuildError(f"{record} is damaged. Choose an empty folder with --out.") from None
-    return {name for name in names if (out / name).resolve().is_relative_to(out)}
+    return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -20,6 +20,15 @@ async function register() {
   serviceWorker.addEventListener("controllerchange", () => report(registration.active));
   await report(registration.active);
   await registration.update();
+  await learnRedirect();
+}
+
+/**
+ * The site's address without its last slash lies outside what a service worker may answer. Hosts
+ * redirect it for good, and a browser that has once seen that follows it with no network.
+ */
+async function learnRedirect() {
+  if (siteRoot.pathname !== "/") await fetch(siteRoot.href.slice(0, -1), { redirect: "manual" });
 }
 
 /** Wait until a figure is live or, in a page that has not started Python, for a pause. */

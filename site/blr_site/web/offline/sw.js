@@ -113,6 +113,7 @@ async function checked(path) {
     () => caches.match(address, { ignoreVary: true }),
     () => fetch(address, { cache: "force-cache" }),
     () => fetch(address, { cache: "reload" }),
+    () => fetch(`${address}?v=${HASHES.get(path)}`, { cache: "reload" }), // Past the host's cache.
   ];
   for (const source of sources) {
     const response = await source();

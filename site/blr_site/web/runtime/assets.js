@@ -2,6 +2,7 @@
 
 import { contents, unpack } from "../export/contents.js";
 import { fetchOrCopy, keepCopy } from "../offline/tables.js";
+import { catchUp } from "./deploys.js";
 
 /** @typedef {(count: number, chunk: Uint8Array<ArrayBuffer>) => void} OnBytes */
 
@@ -31,7 +32,9 @@ export async function fetchAsset(name, { onBytes, signal } = {}) {
   try {
     return await download(BLR_ASSETS[name].path, { cache }, { onBytes, signal, packed: true });
   } catch (error) {
-    if (!signal?.aborted) suspect.add(name);
+    if (signal?.aborted) throw error;
+    suspect.add(name);
+    if (siteRoot.protocol !== "blr:") await catchUp(siteRoot, BLR_ASSETS[name].path);
     throw error;
   }
 }
@@ -88,7 +91,12 @@ async function download(path, how, { onBytes, signal, packed }) {
   try {
     expectMore();
     const get = packed ? assetSource.fetch : fetchOrCopy(siteRoot);
-    const response = await get(new URL(path, siteRoot), { ...how, signal: control.signal });
+    const [address, request] = [new URL(path, siteRoot), { ...how, signal: control.signal }];
+    let response = await get(address, request);
+    // The browser keeps a refusal too, such as one that it met in the middle of an upload.
+    if (!response.ok && how.cache === "force-cache") {
+      response = await get(address, { ...request, cache: "reload" });
+    }
     cause = response.ok ? "it arrived damaged or cut short" : `the server said ${response.status}`;
     if (!response.ok || !response.body) throw new Error(cause);
     const body = response.body.pipeThrough(meter);
