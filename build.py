@@ -61,6 +61,7 @@ def test(pytest_arguments: "list[str]") -> None:
     install(ROOT / "node_modules", ["package-lock.json"], npm_ci)
     run(PYTHON, "-m", "tests.browser.chromium")
     run(PYTHON, "-m", "tests.browser.firefox")
+    run(PYTHON, "-m", "tests.browser.webkit")
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(program("node"), "node_modules/@biomejs/biome/bin/biome", "ci")

@@ -37,10 +37,10 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 
-def install_from_debian(package):
-    """Install a package, if this is Debian and we may."""
+def install_from_debian(*packages):
+    """Install packages, if this is Debian and we may."""
     if Path("/etc/debian_version").exists() and os.geteuid() == 0:
-        for command in (["apt-get", "update", "-qq"], ["apt-get", "install", "-qqy", package]):
+        for command in (["apt-get", "update", "-qq"], ["apt-get", "install", "-qqy", *packages]):
             subprocess.call(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
 
 

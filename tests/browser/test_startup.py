@@ -115,7 +115,7 @@ def test_the_second_bundle_is_fetched_on_demand_and_losing_it_loses_one_call(
         "**/runtime.js", lambda route: route.fulfill(body=script, content_type="text/javascript")
     )
     decode = """async (codec) => {
-        const { call } = await import("./runtime.js");
+        const { call } = (await import("./runtime.js")).pyodide;
         return call({ codec }, Uint8Array.of(0xd0, 0xb0).buffer).catch((error) => error.message);
     }"""
     assert page.evaluate(decode, "utf-8") == "а"

@@ -1,3 +1,4 @@
+import "./runtime/support.js";
 import { BlrFigure } from "./figure/element.js";
 import { workOffline } from "./work-offline.js";
 

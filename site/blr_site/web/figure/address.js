@@ -22,7 +22,11 @@ export function followAddress(figure, signal) {
     document.documentElement.classList.toggle("presenting", presenting);
     if (figure.state === addressed()) return;
     const kept = { ...history.state, firstAddressed: firstAddressed() };
-    history.replaceState(kept, "", `#${figure.state}`);
+    try {
+      history.replaceState(kept, "", `#${figure.state}`);
+    } catch {
+      timer = window.setTimeout(write, QUIET_MS); // WebKit allows 100 in 10 seconds.
+    }
   };
   /** @param {Event} event */
   const changed = (event) => {

@@ -60,7 +60,8 @@ export async function store(name, bytes) {
     const secret = [...crypto.getRandomValues(new Uint8Array(32))];
     /** @type {Ticket} */
     const ticket = { id: [Date.now(), crypto.randomUUID()], secret };
-    const sealed = await crypt("encrypt", ticket, bytes);
+    // Not as a Blob, which a private window in WebKit refuses to store.
+    const sealed = await (await crypt("encrypt", ticket, bytes)).arrayBuffer();
     await transact((tables) => {
       tables.delete(IDBKeyRange.upperBound([Date.now() - LIFE_MS]));
       return tables.put(sealed, ticket.id);
@@ -76,7 +77,8 @@ export async function restore(name) {
   const ticket = recall(name);
   try {
     const sealed = ticket && (await transact((tables) => tables.get(ticket.id)));
-    return ticket && (await crypt("decrypt", ticket, sealed));
+    if (ticket && !sealed) throw new Error("It has been deleted.");
+    return ticket && (await crypt("decrypt", ticket, new Blob([sealed])));
   } catch {
     remember(name, null);
     return null;

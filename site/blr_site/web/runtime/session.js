@@ -1,6 +1,7 @@
 /** The life of one worker, as the page sees it. */
 
 import { fetchAsset, sizeOf } from "./assets.js";
+import { workerName } from "./device.js";
 import { afterDrawingFetched } from "./drawing.js";
 
 const START = ["worker", "wasm", "standard", "packages", "app"];
@@ -22,7 +23,7 @@ const BOOTSTRAP = "data:text/javascript,onmessage=e=>Function(new TextDecoder().
  */
 
 export class Session {
-  #worker = new Worker(BOOTSTRAP, { type: "module", name: "Python" });
+  #worker = new Worker(BOOTSTRAP, { type: "module", name: workerName() });
   #life = new AbortController();
   /** @type {Call[]} The first is with the worker, once it has started. */
   #calls = [];

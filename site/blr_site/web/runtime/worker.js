@@ -1,5 +1,6 @@
 /** The worker: it is posted Python's files, then requests, one at a time. */
 
+import "./ios.js";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
