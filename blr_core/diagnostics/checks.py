@@ -85,7 +85,7 @@ def diagnose(basis: Basis, x: ArrayLike, y: ArrayLike) -> Diagnosis:
                 _linearity(orthonormal, rank, _to_unit_range(inputs), fitted, unit),
                 _independence(orthonormal, rank, unit),
                 _normality(standardized[free]),
-                _constant_variance(orthonormal, rank, inputs, fitted, unit, standardized[free]),
+                _constant_variance(orthonormal, rank, inputs, fitted, leverage, standardized),
             ]
     checks = {
         key: Check(name, None, None, result) if isinstance(result, str) else Check(name, *result)
@@ -207,13 +207,18 @@ def _normality(residuals: Array) -> _Outcome:
 
 
 def _constant_variance(
-    orthonormal: _Rows, rank: int, x: Array, fitted: Array, residuals: Array, standardized: Array
+    orthonormal: _Rows, rank: int, x: Array, fitted: Array, leverage: Array, standardized: Array
 ) -> _Outcome:
-    """Score test: do the squared residuals follow the input, or the fit, or their square?
+    """Score test: do the residuals' sizes follow the input, or the fit, or their square?
 
-    The scores have their exact covariance for this design, scaled by the residuals' own kurtosis
-    as Koenker proposed, so that neither leverage nor heavy tails pass for a changing variance.
+    Size is the distance from the median, as in Brown and Forsythe's test: with squares, one large
+    residual hides a trend in all the others. The scores have the covariance that squares would
+    have for this design, which bounds theirs, scaled by the sizes' own variance as Koenker
+    proposed. So neither leverage nor heavy or lopsided tails pass for a changing variance.
     """
+    sizes = np.abs(standardized - np.sort(standardized)[len(standardized) // 2])
+    sizes -= np.average(sizes, weights=1 - leverage)
+    spread = float(np.average(sizes**2, weights=1 - leverage))
     n, inputs = x.shape
     trends = x if inputs == 1 else np.column_stack([fitted, x if inputs <= 10 else x[:, :0]])
     trends = trends - trends.mean(axis=0)
@@ -224,15 +229,14 @@ def _constant_variance(
     projected = np.zeros((size, rank, rank))
     for rows in chunks(n, rank + 1):
         block, z = orthonormal(rows), np.column_stack([trends[rows], trends[rows, 0] ** 2])
-        leverage = squares(block)
-        score += (residuals[rows] ** 2 - 1 + leverage) @ z
-        trace += (1 - leverage) @ z
-        cov += (z.T * (1 - 2 * leverage)) @ z
+        score += ((1 - leverage[rows]) * sizes[rows]) @ z
+        trace += (1 - leverage[rows]) @ z
+        cov += (z.T * (1 - 2 * leverage[rows])) @ z
         projected += [(block.T * column) @ block for column in z.T]
     flat, dof = projected.reshape(size, -1), n - rank
     variances, directions = np.linalg.eigh(cov + flat @ flat.T - np.outer(trace, trace) / dof)
     kept = variances > 1e-9 * n
-    count, spread = int(kept.sum()), float(np.var(standardized**2))
+    count = int(kept.sum())
     if count == 0:
         return _NO_VARIETY
     if dof < count + 2:

@@ -91,6 +91,18 @@ def test_heavy_tails_are_not_taken_for_a_changing_variance():
     assert rejected(LINE, data_sets)["constant_variance"] < 0.08
 
 
+def test_lopsided_noise_is_not_taken_for_a_changing_variance():
+    generator = np.random.default_rng(0)
+    data_sets = ((x, x + generator.exponential(size=100)) for x in generator.random((400, 100)))
+    assert rejected(LINE, data_sets)["constant_variance"] < 0.09
+
+
+def test_twenty_points_show_a_spread_that_grows_a_hundredfold():
+    generator = np.random.default_rng(0)
+    data_sets = ((x, x + 100**x * generator.normal(size=20)) for x in generator.random((200, 20)))
+    assert rejected(LINE, data_sets)["constant_variance"] > 0.85
+
+
 def test_repeated_columns_and_units_change_nothing():
     x, y = sound(np.random.default_rng(0), 40)
     plain, other = blr.diagnose(LINE, x, y), blr.diagnose(LINE + LINE, 1e9 * x + 1e12, 1e-9 * y)
