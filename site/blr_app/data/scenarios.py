@@ -96,7 +96,8 @@ SCENARIOS = {
     "extrapolation": Scenario(
         "Extrapolation",
         "What can go wrong",
-        "Past the data a polynomial's band flares. Try bumps instead: theirs wrongly closes.",
+        "Past the data a polynomial's band flares. Under Basis, keep only Gaussian bumps, with no"
+        " intercept: beyond the bumps the curve's band wrongly closes.",
         "n=25&basis=polynomial&degree=5&domain=0,1&prior_sd=100&noise_sd=0.3&at=1.3"
         "&x_range=-0.5,1.6&y_range=-5,5",
         process=_SINE,

@@ -15,7 +15,11 @@ _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 class UnfitError(ValueError):
-    """The argument is the piece of text that is not of the wanted kind."""
+    """`text` is not of the wanted kind. `must` completes "Its control must …", for the page."""
+
+    def __init__(self, text: str, must: str) -> None:
+        super().__init__(text)
+        self.must = must
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ def _single(wants: str, read: Callable[[str], U | None]) -> Kind[U]:
     def read_one(items: Sequence[str]) -> U:
         value = read(items[0]) if len(items) == 1 else None
         if value is None:
-            raise UnfitError(",".join(items))
+            raise UnfitError(",".join(items), f"be {wants}")
         return value
 
     return Kind(wants, read_one)
@@ -43,19 +47,29 @@ def _float(text: str) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None
 
 
-def number(low: float = -LARGEST, high: float = LARGEST) -> Kind[float]:
-    def read(text: str) -> float | None:
-        value = _float(text)
-        return value if value is not None and low <= value <= high else None
+def _between(text: str, low: float, high: float) -> float:
+    value = _float(text)
+    if value is None:
+        raise UnfitError(text, "be a number")
+    if value <= 0 < low < 1 / 1000:  # Such a bound is only there to keep clear of 0.
+        raise UnfitError(text, "be above 0")
+    if value < low:
+        raise UnfitError(text, f"be at least {low:,.12g}")
+    if value > high:
+        raise UnfitError(text, f"be at most {high:,.12g}")
+    return value
 
-    kind = _single(f"a number from {low:.12g} to {high:.12g}", read)
+
+def number(low: float = -LARGEST, high: float = LARGEST) -> Kind[float]:
+    kind = _single(f"a number from {low:.12g} to {high:.12g}", lambda t: _between(t, low, high))
     return Kind(kind.wants, kind.read, bounds=(low, high))
 
 
 def whole(low: int, high: int) -> Kind[int]:
-    def read(text: str) -> int | None:
-        value = _float(text)
-        return int(value) if value is not None and low <= value <= high and value % 1 == 0 else None
+    def read(text: str) -> int:
+        if (value := _between(text, low, high)) % 1:
+            raise UnfitError(text, "be a whole number")
+        return int(value)
 
     kind = _single(f"a whole number from {low} to {high}", read)
     return Kind(kind.wants, kind.read, bounds=(low, high))
@@ -71,12 +85,13 @@ def words(wants: str, pattern: str = r"(?s).{1,500}") -> Kind[str]:
 
 
 def several(kind: Kind[U], least: int, most: int) -> Kind[tuple[U, ...]]:
+    count = f"{least}" if least == most else f"{least} to {most:,}"
+
     def read(items: Sequence[str]) -> tuple[U, ...]:
         if not least <= len(items) <= most:
-            raise UnfitError(",".join(items))
+            raise UnfitError(",".join(items), f"have {count} values")
         return tuple(kind.read([item]) for item in items)
 
-    count = f"{least}" if least == most else f"{least} to {most:,}"
     return Kind(f"{count} values, each {kind.wants}", read, kind.choices)
 
 
@@ -86,10 +101,10 @@ def some_of(kind: Kind[str], least: int = 0, most: int = 200) -> Kind[tuple[str,
     return where(names, f"different names, each {kind.wants}", lambda v: len(set(v)) == len(v))
 
 
-def where(kind: Kind[U], wants: str, holds: Callable[[U], bool]) -> Kind[U]:
+def where(kind: Kind[U], wants: str, holds: Callable[[U], bool], must: str = "") -> Kind[U]:
     def read(items: Sequence[str]) -> U:
         if not holds(value := kind.read(items)):
-            raise UnfitError(",".join(items))
+            raise UnfitError(",".join(items), must or f"be {wants}")
         return value
 
     return Kind(wants, read, kind.choices)
@@ -108,7 +123,7 @@ def spans(count: int) -> Kind[tuple[float, ...]]:
         return all(high - low > max(1e-14 * abs(low), 1 / LARGEST) for low, high in pairs)
 
     wants = f"{2 * count} numbers, as {','.join(['low,high'] * count)}"
-    return where(several(number(), 2 * count, 2 * count), wants, rise)
+    return where(several(number(), 2 * count, 2 * count), wants, rise, "run from low to high")
 
 
 SWITCH = _single("1 or 0", {"1": True, "0": False}.get)

@@ -16,8 +16,10 @@ from blr_app.views.marks import data_axes, draw_points
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     forecast, level = Forecast(analysis), analysis.state.level
     parts = {"weights": forecast.curve, "noise": forecast.noise, "total": forecast.prediction}
+    heavy = bool(np.isinf(forecast.prediction.sd[0]))
     return {
-        "variances": {name: part.sd[0] ** 2 for name, part in parts.items()},
+        "heavy": heavy,
+        "variances": {name: (p.scale if heavy else p.sd)[0] ** 2 for name, p in parts.items()},
         "notes": analysis.prediction_notes,
         "share": forecast.share_of_weights,
         "mean": forecast.curve.mean[0],
