@@ -11,6 +11,7 @@ from blr_site.build import tools
 from blr_site.build.assets import RUNTIME
 from blr_site.pyodide.archive import pack
 from blr_site.pyodide.paths import PACKAGES
+from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 
 REFERENCE = "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=1"
@@ -92,10 +93,14 @@ def test_a_stalled_download_gives_a_message(page, site_url):
 
 def test_a_figure_survives_the_death_of_its_worker(page, site_url):
     page.goto(f"{site_url}#{REFERENCE}")
-    figure_when(page, "live")
+    figure = Explorer(page).wait().set(prior_sd=3).set(prior_sd=4).set(prior_sd=5).press("Undo")
     with page.expect_worker():
         page.workers[0].evaluate("setTimeout(() => { throw new Error('out of memory') })")
-    assert mean(figure_when(page, "live")) == pytest.approx(REFERENCE_MEAN)
+    assert figure.wait().state["prior_sd"] == "4"
+    expect(page.get_by_text("Python stopped")).to_be_hidden()
+    steps = [figure.press(name).state["prior_sd"] for name in ("Redo", "Undo", "Undo", "Undo")]
+    assert steps == ["5", "4", "3", "2"]
+    assert figure.results()["mean"] == pytest.approx(REFERENCE_MEAN)
 
 
 def test_the_second_bundle_is_fetched_on_demand_and_losing_it_loses_one_call(

@@ -15,6 +15,7 @@ from blr_app.errors import REFUSALS
 from blr_app.runtime import progress as progress_report
 from blr_app.runtime.wire import Wire
 from blr_app.state import State
+from blr_app.state.history import History
 from blr_app.state.transition import advance, arrive
 from blr_app.ui.figure import Figure
 from blr_tables.limits import MAX_BYTES
@@ -58,7 +59,7 @@ class Worker:
         if action == "close":
             return {}
         if action == "open":
-            figure = Figure(arrive(State.parse(request["state"]), None))
+            figure = Figure(arrive(State.parse(request["state"]), None), _history(request))
             self.open[number] = figure, (wire := Wire(figure.__panel__()))
             return _status(figure) | {"document": wire.whole()}
         figure, wire = self.open[number]
@@ -86,6 +87,12 @@ def as_json(reply: dict[str, Any]) -> str:
     return json.dumps(reply, allow_nan=False, ensure_ascii=True, separators=(",", ":"))
 
 
+def _history(request: dict[str, Any]) -> History:
+    """The steps that the page kept from a Python that has stopped."""
+    past, future = (tuple(map(State.parse, request.get(side, ()))) for side in ("past", "future"))
+    return History(past, future[::-1])
+
+
 def _act(figure: Figure, request: dict[str, Any]) -> None:
     now: Analysis = figure.analysis
     match request["action"]:
@@ -102,4 +109,5 @@ def _act(figure: Figure, request: dict[str, Any]) -> None:
 
 
 def _status(figure: Figure) -> dict[str, Any]:
-    return {"state": figure.analysis.state.text, "busy": figure.busy}
+    state, steps = figure.analysis.state.text, figure.history.numbers
+    return {"state": state, "busy": figure.busy, "steps": steps}

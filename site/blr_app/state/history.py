@@ -14,22 +14,33 @@ class History:
     past: tuple[State, ...] = ()
     future: tuple[State, ...] = ()
     gesture: int | None = None
+    forgotten: int = 0
+    """How many steps have dropped off the start."""
+
+    @property
+    def numbers(self) -> tuple[int, int, int]:
+        """The numbers of the first step, the present one and the last, for the page's copy."""
+        now = self.forgotten + len(self.past)
+        return self.forgotten, now, now + len(self.future)
 
     def after(self, old: State, new: State, gesture: int | None) -> "History":
         """Remember a change. The changes of one gesture, such as a drag, make one step."""
         if (gesture is not None and gesture == self.gesture) or _bare(old) == _bare(new):
             return self
-        return History((*self.past[1 - _STEPS :], old), (), gesture)
+        forgotten = self.forgotten + (len(self.past) == _STEPS)
+        return History((*self.past[1 - _STEPS :], old), (), gesture, forgotten)
 
     def undo(self, now: State) -> tuple["History", State]:
         if not self.past:
             return self, now
-        return History(self.past[:-1], (*self.future, now)), _furnished(self.past[-1], now)
+        history = History(self.past[:-1], (*self.future, now), None, self.forgotten)
+        return history, _furnished(self.past[-1], now)
 
     def redo(self, now: State) -> tuple["History", State]:
         if not self.future:
             return self, now
-        return History((*self.past, now), self.future[:-1]), _furnished(self.future[-1], now)
+        history = History((*self.past, now), self.future[:-1], None, self.forgotten)
+        return history, _furnished(self.future[-1], now)
 
 
 def _bare(state: State) -> dict[str, object]:

@@ -18,10 +18,10 @@ _WORDS_SECONDS = 0.12
 class Figure(Viewer):
     """Only the views on screen are drawn. One that has been closed is kept for reopening."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, history: History | None = None) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.analysis = analysis
-        self.history = History()
+        self.history = history or History()
         self.canvases: dict[str, Canvas] = {}
         self._shown: list[Canvas] = []
         self._page = Fragment()

@@ -11,6 +11,7 @@ import { Queue } from "./queue.js";
 import { Shell } from "./shell.js";
 import { Shortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
+import { Steps } from "./steps.js";
 
 /** @typedef {import("./queue.js").Request} Request */
 
@@ -38,6 +39,7 @@ export class BlrFigure extends HTMLElement {
   #resting = false;
   #pause = 0;
   #hadFile = false;
+  #steps = new Steps();
   /** @type {string | undefined} */ #early;
   /** @type {Error | null} */ #failure = null;
   /** @type {AbortController | null} */ #connection = null;
@@ -189,7 +191,7 @@ export class BlrFigure extends HTMLElement {
     const stopListening = this.python.onCrash(() => {
       if (!this.#id) return;
       this.#shell.mistake("Python stopped, and is starting again with your work as it was.");
-      this.#open();
+      this.#open().then(() => this.#shell.mistake(""));
     });
     signal.addEventListener("abort", stopListening);
     if (this.hasAttribute("address")) {
@@ -261,7 +263,8 @@ export class BlrFigure extends HTMLElement {
     try {
       // The picture made at build time is a courtesy. If it is lost, Python's own follows.
       const early = this.#text === "" && show(firstPicture()).catch(() => {});
-      const opening = this.#ask({ action: "open", state: this.#text });
+      const steps = this.#steps.reopen(this.#text);
+      const opening = this.#ask({ action: "open", state: this.#text, ...steps });
       const [reply] = await Promise.all([opening, loadBokeh(), early]);
       await show(reply);
       await this.#drawing;
@@ -361,8 +364,9 @@ export class BlrFigure extends HTMLElement {
     } else work();
   }
 
-  /** @param {{state: string, busy: boolean}} reply */
-  #adopt({ state, busy }) {
+  /** @param {{state: string, busy: boolean, steps: [number, number, number]}} reply */
+  #adopt({ state, busy, steps }) {
+    this.#steps.note({ state, steps });
     this.#text = state;
     this.#hadFile ||= NAMES_A_FILE.test(state);
     this.#busy = busy;
