@@ -37,6 +37,28 @@ def test_every_choice_on_offer_can_be_shown(app, state):
     assert app.state.views == tuple(VIEWS)
 
 
+def test_an_exercise_is_shared_unanswered(app):
+    app.ask("replace", state="n=2&views=exercise&answer=0.123&earlier=design:0.123&worked=1")
+    for whole in (True, False):
+        found = share(app, ["exercise"], whole=whole)
+        assert not any("0.123" in str(text) or "worked" in str(text) for text in found.values())
+
+
+def test_the_settings_of_a_basis_that_are_on_offer_all_change_the_fit(app):
+    def offered():
+        offer = app.ask("share_choices")["value"]
+        return {name for name, _, _ in offer["controls"] + offer["others"]} & settings
+
+    settings, line = {"degree", "count", "width", "period"}, app.results()["mean"]
+    assert offered() == {"degree"}
+    app.ask("replace", state=share(app, controls=["degree"])["embed"])
+    assert_allclose(app.results()["mean"], line)
+    app.ask("slide", key="degree", value=3)
+    assert len(app.results()["mean"]) == 4
+    app.ask("replace", state="basis=gaussian")
+    assert offered() == {"count", "width"}
+
+
 def test_rows_go_into_a_link_only_when_asked_for(app):
     app.load(SMALL)
     assert not any("13.5" in str(text) for text in share(app).values())

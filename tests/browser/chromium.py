@@ -32,9 +32,9 @@ def find(playwright):
     return next(filter(None, choices), None)
 
 
-def launch(playwright):
+def launch(playwright, **options):
     path = find(playwright) or sys.exit(ADVICE)
-    return playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
+    return playwright.chromium.launch(executable_path=path, args=ARGUMENTS, **options)
 
 
 def install_from_debian(*packages):

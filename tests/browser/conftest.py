@@ -62,9 +62,15 @@ def built(site_folder):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     expect.set_options(timeout=PATIENCE_MS / 3)
-    with sync_playwright() as playwright, chromium.launch(playwright) as launched:
+    with sync_playwright() as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with chromium.launch(playwright) as launched:
         yield launched
 
 

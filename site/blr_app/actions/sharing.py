@@ -6,11 +6,13 @@ from blr_app.data.scenarios import SCENARIOS
 from blr_app.data.store import table_name
 from blr_app.errors import InputError
 from blr_app.state import State
+from blr_app.state.bases import BASES
 from blr_app.state.keys import CONTROLS, VERSION
 from blr_app.state.names import SURFACES, VIEWS
 from blr_app.views.controls import MAIN
 
 _USUAL_CONTROLS = (*MAIN, "step", "basis", "degree")
+_UNANSWERED = {"answer": None, "earlier": None, "worked": None}
 
 
 def _choices(analysis: Analysis, request: Request) -> object:
@@ -18,13 +20,30 @@ def _choices(analysis: Analysis, request: Request) -> object:
     state = analysis.state
     views = state.views or ("data", *SURFACES, _result_tab(state) or "")
     controls = MAIN if state.controls is None else state.controls
-    others = {key: label for key, label in CONTROLS.items() if key not in _USUAL_CONTROLS}
+    idle = _idle_settings(state) - set(controls)
+    usual = [key for key in _USUAL_CONTROLS if key not in idle]
+    others = {key: label for key, label in CONTROLS.items() if key not in (*usual, *idle)}
     return {
         "views": [(name, label, name in views) for name, label in VIEWS.items()],
-        "controls": [(key, CONTROLS[key], key in controls) for key in _USUAL_CONTROLS],
+        "controls": [(key, CONTROLS[key], key in controls) for key in usual],
         "others": [(key, label, key in controls) for key, label in others.items()],
         "table": table_name(state) if state.file else None,
     }
+
+
+def _idle_settings(state: State) -> set[str]:
+    """The settings of bases that are not in use, whose controls would do nothing."""
+    in_use = _with_a_degree(state).basis
+    every = {key for family in BASES.values() for key in family.settings}
+    return every - {key for name in in_use for key in BASES[name].settings}
+
+
+def _with_a_degree(state: State) -> State:
+    """The same model, with a straight line as a polynomial, whose degree a reader can raise."""
+    if "linear" not in state.basis:
+        return state
+    basis = ["polynomial" if name == "linear" else name for name in state.basis]
+    return state.changed({"basis": basis, "degree": 1})
 
 
 def _share(analysis: Analysis, request: Request) -> object:
@@ -59,7 +78,7 @@ def _result_tab(state: State) -> str | None:
 def _cut_down(state: State, request: Request) -> State:
     """The tab is kept only so that the way back to the whole explorer opens on a chosen view."""
     views, controls = request["views"], request["controls"]
-    return state.changed(
+    return (_with_a_degree(state) if "degree" in controls else state).changed(
         {
             "views": views,
             "controls": None if tuple(controls) == MAIN else controls,
@@ -70,8 +89,11 @@ def _cut_down(state: State, request: Request) -> State:
 
 
 def _text(state: State) -> str:
-    """The version goes last, since mail and chat programs drop a link's final "=" or "."."""
-    return f"{state.changed({'v': None}).text}&v={VERSION}".removeprefix("&")
+    """A state for someone else, who is to meet an exercise unanswered.
+
+    The version goes last, since mail and chat programs drop a link's final "=" or ".".
+    """
+    return f"{state.changed(_UNANSWERED | {'v': None}).text}&v={VERSION}".removeprefix("&")
 
 
 QUERIES: dict[str, Query] = {"share_choices": _choices, "share": _share}

@@ -3,6 +3,7 @@
  * server, and a module such as blr.js only from one that sends CORS headers.
  */
 
+import { fixTheme } from "../theme.js";
 import { fitFrame } from "./fit.js";
 import { answerParent } from "./messages.js";
 
@@ -10,12 +11,12 @@ import { answerParent } from "./messages.js";
 
 const page = document.documentElement;
 page.classList.add("waiting");
-page.dataset.theme = new URLSearchParams(location.search).get("theme") ?? "";
+fixTheme(); // Now for the page, so that it is never drawn in other colours.
 
 document.addEventListener("DOMContentLoaded", () => {
   const figure = /** @type {Figure} */ (document.querySelector("blr-figure"));
   page.classList.remove("waiting"); // Modules have run by now, or have failed.
-  figure.setAttribute("theme", page.dataset.theme ?? "");
+  fixTheme();
   linkToExplorer(figure);
   if (!figure.matches(":defined")) return;
   fitFrame(figure);

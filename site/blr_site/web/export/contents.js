@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Contents Bytes are gzipped, in base 64.
  * @property {string} state
+ * @property {string} theme
  * @property {{source: string, bytes: string} | null} table
  * @property {Record<string, string>} assets By name.
  */

@@ -1,8 +1,10 @@
 /** The script of an exported file: it sets out the state and the table, and then runs blr.js. */
 
 import { putTable } from "../figure/open-tables.js";
+import { fixTheme } from "../theme.js";
 import { contents, unpack } from "./contents.js";
 
+fixTheme(contents?.theme);
 if (contents?.table) {
   const { source, bytes } = contents.table;
   // If it is damaged, the figure says that the table is lacking.

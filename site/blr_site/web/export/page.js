@@ -11,16 +11,17 @@ export const exported = siteRoot.protocol === "blr:";
  * Return a file that opens at this state with no network. Rejects with a message for the user.
  * @param {string} state
  * @param {{source: string, bytes: Blob | null} | null} [table] As a figure's `table()` gives it.
+ * @param {string} [theme] "light" or "dark", to fix the colours.
  * @returns {Promise<Blob>}
  */
-export async function exportPage(state, table) {
+export async function exportPage(state, table, theme = "") {
   const [template, assets, packed] = await Promise.all([
     fetchAsset("template").then((bytes) => new TextDecoder().decode(bytes)),
     contents?.assets ?? everyAsset(),
     table?.bytes ? { source: table.source, bytes: await base64(await gzip(table.bytes)) } : null,
   ]);
   // With no "<" in it, no text can end the script element that holds it.
-  const json = JSON.stringify({ state, table: packed, assets }).replaceAll("<", "\\u003c");
+  const json = JSON.stringify({ state, theme, table: packed, assets }).replaceAll("<", "\\u003c");
   const page = new Blob([template.replace(format.slot, () => json)], { type: "text/html" });
   if (page.size <= format.most_bytes) return page;
   throw new Error(format.too_large.replace("{size}", `${Math.ceil(page.size / 1e5) / 10}`));

@@ -62,6 +62,7 @@ class Dialog {
     for (const absent of dialog.querySelectorAll(exported ? "[data-online]" : "[data-offline]")) {
       absent.setAttribute("hidden", "");
     }
+    this.#part("theme").value = figure.getAttribute("theme")?.match(/^(light|dark)$/)?.[0] ?? "";
     this.#part("table").hidden = !choices.table;
     this.#part("table-name").textContent = `Include the rows of ${choices.table}`;
     dialog.addEventListener("change", ({ target }) => this.#chosen(target));
@@ -129,8 +130,7 @@ class Dialog {
     const withRows = shared.obstacle ? `${shared.obstacle} ${IN_FILE_ONLY}` : WITH_ROWS;
     this.#part("table-note").textContent = rows ? withRows : WITHOUT_ROWS;
     this.#write();
-    const theme = this.#part("theme").value || this.figure.getAttribute("theme");
-    await this.#preview.show(shared.embed, theme ?? "");
+    await this.#preview.show(shared.embed, this.#part("theme").value);
     this.#write();
   }
 
@@ -187,20 +187,22 @@ class Dialog {
     try {
       // A table that `data` names is the site's, and public. One in `file` is the user's.
       const table = await this.figure.table();
-      const packed = table?.bytes && (table.key === "data" || rows) ? table : undefined;
-      const page = await exportPage(state, /** @type {any} */ (packed));
+      const packed = table?.key === "data" || rows ? table : null;
+      if (packed && !packed.bytes) throw new Error("The table is no longer here. Open it again.");
+      const page = await exportPage(state, packed, this.#part("theme").value);
       save(page, "blr-figure.html");
       const ready = `The file is ready: blr-figure.html, ${(page.size / 1e6).toFixed(1)} MB.`;
       this.#say(window === top ? ready : `${ready} ${IN_A_FRAME}`);
     } catch (error) {
-      this.#say(/** @type {Error} */ (error).message);
+      this.#say(`No file was written. ${/** @type {Error} */ (error).message}`, true);
     } finally {
       button.ariaDisabled = null;
     }
   }
 
   /** @param {string} text */
-  #say(text) {
+  #say(text, failed = false) {
+    this.#part("status").classList.toggle("failed", failed);
     this.#part("status").textContent = text;
   }
 
