@@ -10,6 +10,8 @@ from blr_site.build.contents import site_files
 from blr_site.build.deploys import previous_assets
 from blr_site.build.export import exported_page
 from blr_site.build.output import write
+from blr_site.course import marking
+from blr_site.course.pages import COURSE
 from blr_site.course.watch import Watch
 from blr_site.errors import BuildError
 from blr_site.pyodide.archive import Files
@@ -54,6 +56,24 @@ def export(options: argparse.Namespace) -> None:
     print(f"Wrote {options.out} ({len(page) / 1e6:.1f} MB).")
 
 
+def mark(options: argparse.Namespace) -> None:
+    outputs = [path.resolve() for path in (options.out, options.key) if path]
+    if any(path.suffix.lower() != ".csv" for path in outputs) or len(set(outputs)) < len(outputs):
+        raise BuildError("Give --out and --key different names that end with .csv.")
+    homework = marking.homework_in(options.lessons or COURSE, options.homework)
+    papers, refused = marking.mark_folder(options.folder, homework, outputs)
+    for name, reason in refused.items():
+        print(f"Not marked: {name!r}. {reason}", file=sys.stderr)
+    if not papers:
+        raise BuildError(f'{options.folder} holds no answers to "{homework.name}".')
+    for path, table in ((options.out, marking.gradebook), (options.key, marking.answer_key)):
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(table(papers))
+            print(f"Wrote {path}.")
+    print(f"Marked {len(papers)} of {len(papers) + len(refused)} files.")
+
+
 def _parser() -> argparse.ArgumentParser:
     site = argparse.ArgumentParser(add_help=False)
     site.add_argument(
@@ -76,6 +96,19 @@ def _parser() -> argparse.ArgumentParser:
         "--site", type=Path, metavar="DIR", help="where data= starts from (here, then _site)"
     )
     exporting.set_defaults(run=export)
+    marker = commands.add_parser(
+        "mark",
+        help="turn handed-in homework into a gradebook",
+        epilog="Homework suits practice, and not examination: the page can work out the answers.",
+    )
+    marker.add_argument("folder", type=Path, metavar="FOLDER", help="the files handed in")
+    marker.add_argument("--lessons", type=Path, metavar="DIR", help="the course that set it")
+    marker.add_argument("--homework", metavar="NAME", help="its page, if the course has several")
+    marker.add_argument(
+        "--out", type=Path, default=Path("grades.csv"), metavar="FILE.csv", help="(grades.csv)"
+    )
+    marker.add_argument("--key", type=Path, metavar="FILE.csv", help="write an answer key too")
+    marker.set_defaults(run=mark)
     return parser
 
 

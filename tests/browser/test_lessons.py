@@ -30,14 +30,14 @@ _REPLIES = """(task) => [...task.querySelectorAll(".option label")].map((label) 
 def start(page, address):
     """Open a lesson, and check that nothing in it moves as its figures arrive."""
     held = []
-    page.route("**/blr.js", lambda route: held.append(route))
+    page.route("**/blr.js*", lambda route: held.append(route))
     page.goto(address, wait_until="commit")
     page.wait_for_function("document.readyState !== 'loading' && document.styleSheets.length > 1")
     page.evaluate("document.fonts.load('1em STIX2')")
     before = page.evaluate(_TOPS)
     (script,) = held
     script.continue_()
-    page.unroute("**/blr.js")
+    page.unroute("**/blr.js*")
     page.wait_for_function(_ALL_LIVE)
     page.locator("blr-figure [aria-busy=true]").first.wait_for(state="detached")
     np.testing.assert_allclose(page.evaluate(_TOPS), before, atol=3)
@@ -69,13 +69,16 @@ def follow(page, phrase):
 
 
 def answer(exercise):
-    box, verdict = exercise.element.get_by_role("textbox"), exercise.element.locator(".verdict")
+    box, verdict = (
+        exercise.element.locator("#exercise-answer"),
+        exercise.element.locator(".verdict"),
+    )
     right = solve(exercise.state["question"], exercise.element.locator("li").all_inner_texts())
     box.fill(typed(1.3 * right))
     box.press("Enter")
     expect(verdict).to_contain_text("Not right")
     box.fill(typed(right))
-    exercise.press("Check")
+    exercise.element.get_by_role("button", name="Check", exact=True).click()
     expect(verdict).to_have_text("Right.")
     return right
 
@@ -127,7 +130,7 @@ def test_lesson_six_says_where_each_assumption_is_used_without_javascript(new_pa
 def test_brackets_stretch_around_a_matrix_and_the_front_page_is_accessible(page, site_url, axe):
     page.goto(f"{site_url}lessons/index.html")
     assert axe(page) == []
-    page.route("**/blr.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.route("**/blr.js*", lambda route: route.fulfill(body="", content_type="text/javascript"))
     page.get_by_role("link", name="Noisy data").click()
     page.wait_for_url("**/likelihood.html")
     assert page.evaluate("document.fonts.load('1em STIX2').then((faces) => faces.length)") == 1

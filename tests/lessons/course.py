@@ -10,9 +10,13 @@ from blr_site.course.pages import COURSE, lessons_in
 DOCS = Path(__file__).parents[2] / "docs" / "writing-lessons.md"
 
 
+def is_numbered(lesson):
+    return lesson.page != "index.html" and not lesson.homework
+
+
 @cache
 def lessons():
-    return [lesson for lesson in lessons_in(Folder(COURSE)) if lesson.page != "index.html"]
+    return [lesson for lesson in lessons_in(Folder(COURSE)) if is_numbered(lesson)]
 
 
 def parts(lesson, *kinds):

@@ -81,6 +81,21 @@ def test_the_docs_list_every_name_that_an_author_can_use():
         ("::: guess\nWhich?\n:::", 5, "list of options"),
         ("![A spring](spring.png)", 5, 'no file "spring.png"'),
         ("[Next](b.md)", 5, 'no file "b.md"'),
+        ("::: figure n=5\nA caption.\n\n## Next\n\nWords.", 5, "not closed"),
+        ("::: guess\nWhich?\n\n- [x] a\n- [ ] b\n\nWords. :::\n", 5, "not closed"),
+        ("Words.\n\n```\ncode\n\n## Next\n", 7, "not closed"),
+        (f"{FIGURE}\n$w = {{{{ mean[1]:.2f }}}}$", 9, "inside a formula"),
+        (f"{FIGURE}\n$$ N = {{{{ n }}}} $$", 9, "inside a formula"),
+        (f"{FIGURE}\nIt is {{{{ mean[1] }}.", 9, "not closed"),
+        (f"{FIGURE}\n![{{{{ n }}}} points](t.csv)", 9, "image's description"),
+        ("It is $ \\sigma $.", 5, "no space just inside"),
+        ("| a | b |\n| - | - |\n| $p(y|w)$ | c |", 7, "more cells"),
+        ("Words.\n[Up](#sectoin)", 6, "no heading #sectoin. It has #section."),
+        ("[Up](a.md#gone)", 5, "no heading #gone"),
+        ("".join(f"{'  ' * i}- a\n" for i in range(10)), 14, "nested too deeply"),
+        ("::: choice\nWhich?\n\n- [x] a\n- [ ] a\n:::", 8, "are the same"),
+        ("::: homework\n:::\n::: exercise question=mean&n=3\n:::", 7, "needs x and y"),
+        ("::: homework\n:::", 5, "needs an exercise"),
     ],
 )
 def test_a_mistake_is_reported_with_its_file_and_line(tmp_path, text, line, message):
@@ -100,6 +115,22 @@ def test_the_command_stops_at_a_mistake_and_writes_nothing(tmp_path, content, me
     with pytest.raises(SystemExit, match=message):
         main(["build", "--lessons", str(tmp_path), "--out", str(tmp_path / "out")])
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\frac{{n}}{2} + x^{{ab}}$ costs $5, in C:\temp, and \{\{ n \}\} is {{ not closed",
+        f"{FIGURE}\n[Up](#section), [the figure](a.md#figure_1), [top](#) and [out](../a.html#b)",
+        "## Café\n\n[Here](#café)\n\n:::: guess\nWhich?\n\n- [x] a\n- [ ] b\n\n  ::::",
+        "| a | b |\n| - | - |\n| \\|a\\| |\n\n```\n::: figure\n```\n\n- ```\n  a\n\n  ```",
+        "".join(f"{'  ' * i}- a\n" for i in range(9)),
+        "::: figure data=t.csv&basis=polynomial&views=data,evidence,ridge,assumptions,table\n:::",
+    ],
+)
+def test_what_only_looks_like_a_mistake_builds(tmp_path, text):
+    (tmp_path / "t.csv").write_text("x,y\n1,2\n2,3\n3,5\n4,4\n5,8\n6,7\n")
+    assert "</main>" in page(tmp_path, text)
 
 
 def test_a_folder_without_lessons_is_refused(tmp_path):

@@ -14,7 +14,11 @@ SHEET = "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=0.5&views=exercise&controls="
 
 
 def givens(driver):
-    items = re.findall(r'<li><span class="\w+">(.*?)</span>(.*?)</li>', driver.html())
+    return listed(driver.html())
+
+
+def listed(html):
+    items = re.findall(r'<li><span class="\w+">(.*?)</span>(.*?)</li>', html)
     return ["".join(item) for item in items]
 
 
@@ -27,7 +31,7 @@ def verdict(driver, answer):
 def test_what_an_exercise_shows_is_enough_to_solve_it_and_so_are_its_fresh_numbers(place):
     for exercise in parts(lessons()[place], "exercise"):
         driver, answers = Driver(exercise["state"]), [None]
-        assert givens(driver) == [f"{g.symbol} = {g.text}" for g in exercise["givens"]]
+        assert givens(driver) == listed(exercise["still"]())
         for _ in range(8):
             answer = solve(driver.state.question, givens(driver))
             assert verdict(driver, typed(answer))[0] == "right"

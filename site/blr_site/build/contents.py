@@ -82,6 +82,7 @@ def _from_source() -> Files:
         "component.js": _script("component/main.js", packed, **_NOWHERE),
         # What lessons share stands in the root, where no file of an author's can clash with it.
         "lesson.css": tools.esbuild(WEB / "lessons" / "lesson.css", external=["*.woff2"]),
+        "still.css": tools.esbuild(WEB / "lessons" / "still.css"),
         "lesson.js": tools.esbuild(WEB / "lessons" / "lesson.js", format="esm"),
         "STIXTwoMath.woff2": (WEB / "lessons" / "STIXTwoMath.woff2").read_bytes(),
         "licences.html": render("licences.html", notices=notices()),

@@ -1,6 +1,5 @@
 """A lesson's states, opened by the app's own code so that a wrong one fails the build."""
 
-import math
 from collections.abc import Callable
 from urllib.parse import quote
 
@@ -8,18 +7,14 @@ from blr_app.analysis import Analysis
 from blr_app.data import store
 from blr_app.errors import InputError
 from blr_app.state import State
-from blr_app.state.names import SURFACES
 from blr_app.state.plots import PLOTS
 from blr_app.state.state import split
 from blr_app.state.transition import advance, arrive
+from blr_app.teaching.exercise import MOST_BY_HAND, fresh
 
 FOLDER = "lessons/"
 Fetch = Callable[[str], tuple[str, bytes]]
 """From the name of a file beside the lesson to its path in FOLDER and its contents."""
-
-# Pixels that a view takes in a figure 640 wide, and in one 360 wide.
-_HEIGHTS = {"numbers": (118, 135), "exercise": (205, 250)}
-_LARGE_VIEW = (640, 1000)
 
 
 def opened(text: str, fetch: Fetch, start: Analysis | None = None) -> Analysis:
@@ -65,24 +60,11 @@ def exercise(text: str, fetch: Fetch) -> Analysis:
     return analysis
 
 
-def data_height(state: State) -> int:
-    """The data plot gives way to other views, so that the whole figure fits a laptop's screen."""
-    return 320 if state.views == ("data",) else 215
-
-
-def heights(analysis: Analysis) -> tuple[int, int]:
-    """Return the room to keep for a figure, on a desktop and on a phone, before Python arrives."""
-    state, views = analysis.state, analysis.state.views or ()
-    parts = [(12, 12), *[(60, 80)] * len(analysis.notes)]
-    for view in views:
-        if plots := sum(PLOTS[name].view == view for name in state.only):
-            parts.append(((268 + 18 * (plots > 1)) * math.ceil(plots / 2), 280 * plots))
-        elif view == "data":
-            parts.append((data_height(state) + 50, data_height(state) + 78))
-        elif view not in SURFACES:
-            parts.append(_HEIGHTS.get(view, _LARGE_VIEW))
-    if surfaces := len(SURFACES.keys() & views):
-        parts.append((272, 237 * surfaces + 50 + 20 * bool(state.probe)))
-    controls = 3 if state.controls is None else len(state.controls)
-    parts.append((70 * math.ceil((controls + state.step) / 2), 80 * controls + 46 * state.step))
-    return sum(wide for wide, _ in parts), sum(narrow for _, narrow in parts)
+def check_homework(analysis: Analysis) -> None:
+    """Refuse an exercise that cannot be given to each student with other numbers, to keep."""
+    state = analysis.state
+    if state.y is None or analysis.n > MOST_BY_HAND:
+        raise InputError(f"A homework's exercise needs x and y, with up to {MOST_BY_HAND} points.")
+    if state.controls != () or state.views != ("exercise",):
+        raise InputError("A homework's exercise can have no controls, and no other views.")
+    fresh(analysis)

@@ -5,9 +5,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from blr_site.build import tools
+from blr_site.course import syntax
 from blr_site.course.figures import FOLDER
 from blr_site.course.folder import Folder
-from blr_site.course.lesson import Lesson
+from blr_site.course.handed_in import FORMAT
+from blr_site.course.lesson import Lesson, check_links
 from blr_site.course.maths import typeset
 from blr_site.course.source import read
 from blr_site.pyodide.archive import Files
@@ -25,8 +27,12 @@ _templates = Environment(
 
 def lessons_in(folder: Folder) -> list[Lesson]:
     sources = [read(path) for path in folder.pages]
+    for source in sources:
+        syntax.check(source)
     typeset(sources)
-    return [Lesson(source, folder) for source in sources]
+    lessons = [Lesson(source, folder) for source in sources]
+    check_links(lessons)
+    return lessons
 
 
 def course_files(root: Path | None = None) -> Files:
@@ -34,8 +40,13 @@ def course_files(root: Path | None = None) -> Files:
     folder = Folder(root or COURSE)
     found = lessons_in(folder)
     front = next((lesson for lesson in found if lesson.page == "index.html"), None)
-    course = [lesson for lesson in found if lesson is not front]
-    pages = {"index.html": _templates.get_template("front.html").render(front=front, course=course)}
+    course = [lesson for lesson in found if lesson is not front and not lesson.homework]
+    sheets = [lesson for lesson in found if lesson.homework]
+    listing = _templates.get_template("front.html")
+    pages = {"index.html": listing.render(front=front, course=course, sheets=sheets)}
+    for sheet in sheets:
+        page = _templates.get_template("homework.html")
+        pages[sheet.page] = page.render(lesson=sheet, format=FORMAT)
     for place, lesson in enumerate(course):
         pages[lesson.page] = _templates.get_template("lesson.html").render(
             front=front, course=course, lesson=lesson, place=place

@@ -42,7 +42,14 @@ MARKDOWN.inline.ruler.before("emphasis", "number", _number)
 @dataclass(frozen=True)
 class Source:
     path: Path
+    lines: list[str]
     tokens: list[Token]
+
+    def text(self, tokens: Sequence[Token]) -> str:
+        """Return the words from which some blocks were read."""
+        spans = [token.map for token in tokens if token.map]
+        start, end = min(span[0] for span in spans), max(span[1] for span in spans)
+        return " ".join(" ".join(self.lines[start:end]).split())
 
     def mistake(self, token: Token, text: str) -> BuildError:
         return BuildError(f"{self.path}:{token.meta.get('line', 1)}: {text}")
@@ -54,7 +61,7 @@ def read(path: Path) -> Source:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BuildError(f"{path}:{line}: This is not UTF-8 text. Save it as UTF-8.") from None
-    source, line = Source(path, MARKDOWN.parse(text)), 1
+    source, line = Source(path, text.split("\n"), MARKDOWN.parse(text)), 1
     for block in source.tokens:
         block.meta["line"] = line = block.map[0] + 1 if block.map else line
         for token in block.children or ():

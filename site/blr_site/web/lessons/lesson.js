@@ -1,5 +1,7 @@
 /** A lesson's page: phrases that set the figure beside them, and figures that start unseen. */
 
+import "./progress.js";
+
 /** @typedef {import("../figure/element.js").BlrFigure} BlrFigure */
 
 const back = /** @type {HTMLButtonElement} */ (document.querySelector(".back"));
@@ -59,7 +61,15 @@ document.fonts.ready.then(() => {
   for (const each of document.querySelectorAll(".display, table, pre")) widths.observe(each);
 });
 
-// One by one, so that a figure is ready when the reader reaches it, and when the page is printed.
+// A figure taller than the window sticks by its foot, so that its controls stay in reach.
+const heights = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    target.parentElement?.style.setProperty("--height", `${contentRect.height}px`);
+  }
+});
+for (const room of document.querySelectorAll(".live .room")) heights.observe(room);
+
+// One by one, so that a figure is ready when the reader reaches it.
 customElements.whenDefined("blr-figure").then(async () => {
   for (const figure of figures) {
     const started = await figure.results().catch(() => null);
