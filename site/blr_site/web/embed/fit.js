@@ -5,11 +5,7 @@ const HALVINGS = 11; // Enough to come within a pixel or two.
 const SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65]; // Any smaller, and text is hard to read.
 
 /** Widths of a frame, each with the scale that it should get by with, which leaves some to spare. */
-const COLUMNS = [
-  [320, 0.75],
-  [380, 0.85],
-  ...[480, 560, 640, 700, 860, 1200].map((width) => [width, 1]),
-];
+const COLUMNS = { 320: 0.7, 380: 0.75, 480: 0.8, 560: 0.85, 640: 0.9, 700: 1, 860: 1, 1200: 1 };
 
 /**
  * @param {HTMLElement} figure
@@ -27,8 +23,8 @@ function heightAt(figure, stretch) {
 export function heightForAnyWidth(figure) {
   const before = figure.style.cssText;
   figure.toggleAttribute("framed", true);
-  const heights = COLUMNS.map(([width, scale]) => {
-    figure.style.width = `${width / scale}px`;
+  const heights = Object.entries(COLUMNS).map(([width, scale]) => {
+    figure.style.width = `${Number(width) / scale}px`;
     return scale * heightAt(figure, LEAST);
   });
   figure.toggleAttribute("framed", false);

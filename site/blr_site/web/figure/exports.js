@@ -53,14 +53,14 @@ export class Exports {
     const slot = this.shell.root.getElementById(`plot-${name}`);
     if (!slot) return;
     const Bokeh = await loadBokeh();
-    const { style } = this.shell.stage;
+    const { classList } = /** @type {Element} */ (this.shell.stage.parentElement);
     try {
-      style.cssText = "color-scheme: light; --paper: white"; // Whatever the screen's theme.
+      classList.add("on-white"); // Whatever the screen's theme.
       await this.restyle();
       const canvas = picture(Bokeh, this.figure.plots[name], slot);
       canvas.toBlob((png) => png && save(png, `blr-${name}.png`));
     } finally {
-      style.cssText = "";
+      classList.remove("on-white");
       await this.restyle();
     }
   }
