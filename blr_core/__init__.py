@@ -38,6 +38,7 @@ from blr_core.model.formula import Formula
 from blr_core.model.model import Model
 from blr_core.model.noise import BestNoise, KnownNoise, Noise, UnknownNoise
 from blr_core.model.priors import Conjugate, Normal
+from blr_core.model.rows import Rows
 from blr_core.numerics.draws import normal_draws, uniform_draws
 from blr_core.numerics.special import quantile
 
@@ -72,6 +73,7 @@ __all__ = [
     "Redundant",
     "RidgePath",
     "RoundingError",
+    "Rows",
     "Sigmoid",
     "Spline",
     "Summary",

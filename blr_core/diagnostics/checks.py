@@ -10,9 +10,9 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from blr_core.arguments import Array, chunks, frozen, observations
+from blr_core.arguments import Array, chunks, frozen, observations, positives
 from blr_core.inference.summary import summarize
-from blr_core.model.bases import Basis
+from blr_core.model.bases import Basis, Linear
 from blr_core.numerics.special import beta_cdf, f_tail
 from blr_core.numerics.triangular import blocked_triangle, column_norms, squares
 
@@ -39,6 +39,11 @@ class Check:
     p_value: float | None
     reason: str | None = None
 
+    @property
+    def too_few(self) -> bool:
+        """Whether the test was not made for lack of points."""
+        return self.reason is _TOO_FEW
+
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
@@ -54,17 +59,27 @@ class Diagnosis:
     checks: Mapping[str, Check]
 
 
-def diagnose(basis: Basis, x: ArrayLike, y: ArrayLike) -> Diagnosis:
-    """Fit by least squares, leaving out any terms that repeat others, and check the residuals."""
+def diagnose(
+    basis: Basis, x: ArrayLike, y: ArrayLike, errors: ArrayLike | None = None
+) -> Diagnosis:
+    """Fit by least squares, leaving out any terms that repeat others, and check the residuals.
+
+    With `errors`, rows are weighted by these error bars, and residuals are in units of them.
+    """
     inputs, targets = observations(x, y)
-    summary = summarize(basis, inputs, targets)
+    bars = np.ones(len(targets)) if errors is None else positives("errors", errors)
+    if errors is None:
+        summary = summarize(basis, inputs, targets)
+    else:
+        targets = targets / bars
+        summary = summarize(Linear(False), basis.design(inputs) / bars[:, None], targets)
     n, rank = summary.n, summary.rank
     reduced, coordinates, _, _ = summary.reduced
     norms = column_norms(reduced)
     to_orthonormal = np.linalg.pinv(reduced / norms, rcond=0) / norms[:, None]
 
     def orthonormal(rows: slice) -> Array:
-        block: Array = basis.design(inputs[rows]) @ to_orthonormal
+        block: Array = basis.design(inputs[rows]) @ to_orthonormal / bars[rows, None]
         return block
 
     fitted, leverage = np.empty(n), np.empty(n)
@@ -72,6 +87,7 @@ def diagnose(basis: Basis, x: ArrayLike, y: ArrayLike) -> Diagnosis:
         block = orthonormal(rows)
         fitted[rows], leverage[rows] = block @ coordinates, np.minimum(squares(block), 1)
     residuals, standardized = targets - fitted, np.zeros(n)
+    fitted *= bars
 
     outcomes: list[_Outcome] = [_TOO_FEW] * 4
     if n > rank and summary.exact:
@@ -82,7 +98,7 @@ def diagnose(basis: Basis, x: ArrayLike, y: ArrayLike) -> Diagnosis:
         standardized[free] = unit[free] / np.sqrt(1 - leverage[free])
         if n - rank >= _FEWEST_SPARE:
             outcomes = [
-                _linearity(orthonormal, rank, _to_unit_range(inputs), fitted, unit),
+                _linearity(orthonormal, rank, _to_unit_range(inputs), fitted, unit, bars),
                 _independence(orthonormal, rank, unit),
                 _normality(standardized[free]),
                 _constant_variance(orthonormal, rank, inputs, fitted, leverage, standardized),
@@ -128,7 +144,9 @@ def _added_terms(base: _Rows, size: int, extra: _Rows, most: int, target: Array)
     return statistic, f_tail(statistic, added, dof)
 
 
-def _linearity(base: _Rows, rank: int, x: Array, fitted: Array, residuals: Array) -> _Outcome:
+def _linearity(
+    base: _Rows, rank: int, x: Array, fitted: Array, residuals: Array, bars: Array
+) -> _Outcome:
     """With one input, add the two lowest powers of x that the model lacks.
 
     With several, add each one's square, and the square and cube of the fit (Ramsey's RESET).
@@ -137,7 +155,8 @@ def _linearity(base: _Rows, rank: int, x: Array, fitted: Array, residuals: Array
         fit = _to_unit_range(fitted[:, None])
 
         def bends(rows: slice) -> Array:
-            return np.hstack([x[rows] ** 2, fit[rows] ** 2, fit[rows] ** 2 * fit[rows]])
+            terms = [x[rows] ** 2, fit[rows] ** 2, fit[rows] ** 2 * fit[rows]]
+            return np.hstack([term / bars[rows, None] for term in terms])
 
         return _added_terms(base, rank, bends, min(x.shape[1] + 2, len(x) - rank - 2), residuals)
 
@@ -146,7 +165,7 @@ def _linearity(base: _Rows, rank: int, x: Array, fitted: Array, residuals: Array
         terms = [np.ones(len(u)), u]
         for _ in range(rank):
             terms.append(2 * u * terms[-1] - terms[-2])
-        return np.array(terms).T
+        return np.array(terms).T / bars[rows, None]
 
     return _added_terms(base, rank, chebyshev, 2, residuals)
 

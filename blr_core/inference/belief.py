@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from blr_core.arguments import Array, chunks, observations, points, whole
 from blr_core.inference.distributions import Joint, Pointwise
@@ -160,10 +160,7 @@ class Belief:
             return Pointwise(fitted, variance, self.dof)
         if self._flat and self.dof == 1:
             return Pointwise(fitted, np.full(self.n, np.inf), self.dof)
-        share = np.maximum(1 - variance / self.noise_sd**2, 1e-300)
-        fragile = share < 1e-6
-        share[fragile] = 1
-        missed = (targets - fitted) / share
+        missed, share, fragile = self._shortcut(targets - fitted, variance)
         noise_variance = np.full(self.n, self.noise_sd**2)
         if self.dof is not None:
             total = self.dof * self.noise_sd**2
@@ -181,6 +178,28 @@ class Belief:
                     prediction = without.predict(inputs[[row]])
                     mean[row], scale[row] = prediction.mean[0], prediction.scale[0]
         return Pointwise(mean, scale, None if self.dof is None else self.dof - 1)
+
+    def left_out_residuals(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """Return y less its prediction from the other points, for some or all of those seen.
+
+        It is NaN where the others cannot predict it.
+        """
+        inputs, targets = observations(x, y)
+        if len(targets) == self.n:
+            guess = self.leave_one_out(inputs, targets)
+            return np.where(np.isfinite(guess.scale), targets - guess.mean, np.nan)
+        fitted, variance = self._moments(inputs)
+        missed, _, fragile = self._shortcut(targets - fitted, variance)
+        return np.where(fragile, np.nan, missed)
+
+    def _shortcut(
+        self, residuals: Array, variance: Array
+    ) -> tuple[Array, Array, NDArray[np.bool_]]:
+        """Return r / (1 − leverage), that divisor, and where it is too small to divide by."""
+        share = 1 - variance / self.noise_sd**2
+        fragile = share < 1e-6
+        share[fragile] = 1
+        return residuals / share, share, fragile
 
     def __repr__(self) -> str:
         from blr_core.printing import belief_text

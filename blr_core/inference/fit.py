@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from blr_core.arguments import MOST_WEIGHTS, Array
+from blr_core.arguments import MOST_WEIGHTS, Array, whole
 from blr_core.diagnostics.conflict import against_noise, against_prior
 from blr_core.diagnostics.problems import Contradiction, Problem, RoundingError, Undetermined
 from blr_core.errors import ModelError, nearest, quoted
@@ -24,7 +24,7 @@ from blr_core.model.design import Design
 from blr_core.model.formula import Formula
 from blr_core.model.model import Model
 from blr_core.model.noise import KnownNoise, UnknownNoise
-from blr_core.model.priors import Normal
+from blr_core.model.priors import Conjugate, Normal
 from blr_core.model.rows import Rows
 from blr_core.model.syntax import parse
 
@@ -47,21 +47,21 @@ class Fit:
         progress: Progress | None = None,
     ) -> None:
         self.model, self.rows, self.n = model, rows, len(rows) if seen is None else seen
-        # A flat prior is the same in any units, so it gets those that lose the fewest digits.
-        flat, named = model.conjugate.flat, tuple(name for name, _ in model.priors)
-        standardised = flat or model.conjugate.standard
-        self._made_from: tuple[object, ...] = (rows, model.formula, standardised, flat, named)
         self.regression: Regression
-        if like and like._made_from == self._made_from:
+        if like and like.shares_terms(model, rows):
             self.regression = like.regression
         else:
-            design = Design(model.formula, rows, standardised, most_weights)
+            design = Design(model.formula, rows, model.coding.standardised, most_weights)
             self.regression = Regression(design, progress)
-            if flat:
+            if model.conjugate.flat:
                 stated = _by_weight(design, model.priors)
                 self.regression = self.regression.without_redundant(stated)
         self.design: Design = self.regression.design
         self.terms: tuple[str, ...] = self.design.terms
+
+    def shares_terms(self, model: Model, rows: Rows) -> bool:
+        """Tell whether another model, on these rows, has the same columns of Ψ."""
+        return rows is self.rows and model.coding == self.model.coding
 
     def changed(self, **changes: Any) -> Fit:
         """Return the fit of the same rows, with these fields of the model changed."""
@@ -90,6 +90,11 @@ class Fit:
     def stated(self) -> dict[int, Normal]:
         """The priors given by name, by the place of their weight."""
         return _by_weight(self.design, self.model.priors)
+
+    @property
+    def unused_priors(self) -> list[str]:
+        """The names of priors for terms that the model does not have."""
+        return [name for name, _ in self.model.priors if not len(self.design.weights_of(name))]
 
     @cached_property
     def prior_rows(self) -> tuple[Array, Array]:
@@ -140,6 +145,11 @@ class Fit:
     def noise_sd(self) -> float:
         """σ if it is known, or else its posterior scale."""
         return self._conditioned.noise_sd if self._conditioned.proper else self.prior.noise_sd
+
+    @property
+    def typical_noise(self) -> float:
+        """The noise SD of a new observation that comes without an error bar, in y's units."""
+        return self.noise_sd * self.rows.typical_error
 
     @cached_property
     def noise(self) -> NoiseSD:
@@ -254,7 +264,7 @@ class Fit:
 
     @property
     def _log_errors(self) -> float:
-        return 0.0 if self.rows.errors is None else float(np.log(self.rows.errors[: self.n]).sum())
+        return self.rows.log_errors(slice(self.n))
 
     def __repr__(self) -> str:
         from blr_core.printing import fit_text
@@ -271,11 +281,7 @@ def _by_weight(design: Design, priors: tuple[tuple[str, Normal], ...]) -> dict[i
     """A prior for one weight wins over one for its whole term."""
     found: dict[int, Normal] = {}
     for name, prior in sorted(priors, key=lambda pair: pair[0] in design.terms):
-        if not len(places := design.weights_of(name)):
-            raise ModelError(
-                f"There is no term {quoted(name)} to put a prior on. {nearest(name, design.terms)}"
-            )
-        found |= dict.fromkeys(places.tolist(), prior)
+        found |= dict.fromkeys(design.weights_of(name).tolist(), prior)
     return dict(sorted(found.items()))
 
 
@@ -285,24 +291,27 @@ def fit(
     *,
     where: str | None = None,
     errors: str | None = None,
-    priors: Mapping[str, Normal] | None = None,
+    priors: Mapping[str, Normal] | Conjugate | None = None,
     noise: Any = None,
     tails: float | None = None,
     group_sd: Any = None,
     seed: int = 0,
+    seen: int | None = None,
 ) -> Fit:
     """Fit a formula to a dict of columns, or to a pandas or polars frame.
 
     Left out, each weight's prior is flat, p(σ) ∝ 1/σ, and error bars stand as they are given.
     """
-    for name, prior in (priors or {}).items():
+    named = {} if isinstance(priors, Conjugate) else priors or {}
+    for name, prior in named.items():
         if not isinstance(prior, Normal):
             raise ModelError(f"The prior for {quoted(name)} must be a Normal, and is {prior!r}.")
     model = Model(
         Formula.parse(formula, names_of(data)),
         where=None if where is None else parse(where),
         errors=errors,
-        priors=tuple((priors or {}).items()),
+        conjugate=priors if isinstance(priors, Conjugate) else Conjugate(),
+        priors=tuple(named.items()),
         noise=noise or (UnknownNoise() if errors is None else KnownNoise(1.0)),
         tails=tails,
         group_sd=group_sd,
@@ -311,6 +320,10 @@ def fit(
     rows = model.selection.rows(data)
     if rows.left_out and not len(rows):
         raise ModelError(f"No row can be used. {' '.join(map(str, rows.left_out))}")
-    found = Fit(model, rows)
+    found = Fit(model, rows, None if seen is None else whole("seen", seen, most=len(rows)))
+    for name in found.unused_priors:
+        raise ModelError(
+            f"There is no term {quoted(name)} to put a prior on. {nearest(name, found.terms)}"
+        )
     _ = found.posterior
     return found

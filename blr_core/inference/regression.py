@@ -114,6 +114,17 @@ class Regression:
         cells = (_empty_cell(wide, j) for j in gone)
         return Redundant(tuple(wide.terms[j] for j in gone), next(filter(None, cells), None))
 
+    @cached_property
+    def typical(self) -> Array:
+        """A typical case that the fit can predict for: if means will not do, the nearest row."""
+        rows, case = self.rows, self.rows.typical
+        with np.errstate(all="ignore"):
+            defined = np.isfinite(self.design.features(case[None])).all()
+        if not len(rows) or (defined and not self.unsupported(case[None])[0]):
+            return case
+        nearest: Array = rows.x[squares((rows.x - case) / rows.sds[:-1]).argmin()]
+        return nearest
+
     def unsupported(self, x: Array) -> NDArray[np.bool_]:
         """Tell, for each case, whether its curve would rest on a column that was set aside."""
         if self.wider is None:

@@ -123,6 +123,13 @@ class Design:
             )
         return matrix
 
+    @cached_property
+    def largest_weight(self) -> float:
+        """About the largest size that a weight could have, in data with this spread and origin."""
+        standard = self if self.standardised else Design(self.formula, self.rows, True, self.size)
+        shift, scale = self.target_units
+        return float(scale * np.abs(standard.to_data).sum(axis=1).max() + abs(shift))
+
     def to_working(self, weights: Array) -> Array:
         return np.asarray(np.linalg.solve(self.to_data, weights)) if self.units else weights
 
@@ -168,8 +175,9 @@ class Design:
 
 
 def _names(term: Term) -> set[str]:
-    """Return the ways of naming a term: as in the formula, or by what it is made from."""
-    return {str(term), ":".join(factor.source.label for factor in term.factors)}
+    """Return the ways of naming a term: as in the formula, or without backticks and C()."""
+    plain = (f.source.label if f.function in ("", "C") else str(f) for f in term.factors)
+    return {str(term), ":".join(plain)}
 
 
 def _lower(factors: Product, number: int) -> Iterator[Product]:

@@ -18,13 +18,13 @@ _OTHER_NAMES = {"factor": "C", "as.factor": "C", "ns": "spline"}
 
 @dataclass(frozen=True)
 class Formula:
-    """`group` is the column in (1 | group). `unused` are read, and drawn, but make no term."""
+    """`group` is the column in (1 | group). `columns` are read first, whatever the terms."""
 
     target: Factor
     terms: tuple[Term, ...]
     intercept: bool = True
     group: str | None = None
-    unused: tuple[Factor, ...] = ()
+    columns: tuple[Factor, ...] = ()
 
     @classmethod
     def parse(cls, text: str, columns: Sequence[str] = ()) -> Formula:
@@ -36,8 +36,7 @@ class Formula:
         target = _factor(left)
         if target.function not in ("", "scale"):
             left.refuse(f"The target must be one column of numbers, and {target} is not.")
-        taken = {node.word for node in left.walk() if node.kind == "name"}
-        reader = _Reader([name for name in columns if name not in taken])
+        reader = _Reader([name for name in columns if name not in left.columns])
         found = reader.read(right, outermost=True)
         factors = list(reader.factors)
         if Factor(target.source) in factors:
@@ -49,6 +48,12 @@ class Formula:
     @property
     def factors(self) -> tuple[Factor, ...]:
         return tuple(dict.fromkeys(factor for term in self.terms for factor in term.factors))
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that the right side names."""
+        names = [name for factor in self.factors for name in factor.source.columns]
+        return tuple(dict.fromkeys([*names, *filter(None, [self.group])]))
 
     def __str__(self) -> str:
         parts = [] if self.intercept and self.terms else [str(int(self.intercept))]
@@ -155,7 +160,7 @@ def _factor(tree: Expression) -> Factor:
     function = _OTHER_NAMES.get(tree.word, tree.word)
     if tree.kind not in ("name", "call"):
         tree.refuse(f"{quoted(tree.text)} is not a term. For arithmetic, write I(…) round it.")
-    if not any(node.kind == "name" for node in tree.walk()):
+    if not tree.columns:
         tree.refuse(f"{quoted(tree.text)} names no column.")
     if tree.kind == "name" or function in FUNCTIONS:
         return Factor(tree)

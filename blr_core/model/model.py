@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from blr_core.model.formula import Formula
 from blr_core.model.noise import BestNoise, KnownNoise, Noise, UnknownNoise
 from blr_core.model.priors import Conjugate, Normal
 from blr_core.model.rows import Selection
 from blr_core.model.syntax import Expression
+
+
+class Coding(NamedTuple):
+    """All that the columns of Ψ depend on, besides the rows.
+
+    Redundant columns are set aside, but for those with `stated` priors. None means that all have.
+    """
+
+    formula: Formula
+    standardised: bool
+    stated: tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Model:
     @cached_property
     def selection(self) -> Selection:
         """All that the rows depend on."""
-        factors = (*self.formula.factors, *self.formula.unused)
+        factors = (*self.formula.columns, *self.formula.factors)
         return Selection(
             self.formula.target,
             tuple(dict.fromkeys(factor.source for factor in factors)),
@@ -45,6 +56,13 @@ class Model:
             self.errors,
             self.without,
         )
+
+    @cached_property
+    def coding(self) -> Coding:
+        # A flat prior is the same in any units, so it gets those that lose the fewest digits.
+        flat = self.conjugate.flat
+        stated = tuple(name for name, _ in self.priors) if flat else None
+        return Coding(self.formula, flat or self.conjugate.standard, stated)
 
     @property
     def is_conjugate(self) -> bool:

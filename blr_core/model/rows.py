@@ -113,11 +113,32 @@ class Rows:
 
     @cached_property
     def discrete(self) -> tuple[bool, ...]:
-        """Whether each input is a group, or takes two values only, many times over."""
-        return tuple(
-            bool(v.levels) or (len(self) > 4 and bool(((c == low) | (c == high)).all()))
-            for v, c, (low, high) in zip(self.inputs, self.x.T, self.ranges, strict=False)
+        """Whether each input is a group, or takes two values only."""
+        pairs = zip(self.inputs, self.x.T, strict=True)
+        return tuple(bool(variable.levels) or two_valued(values) for variable, values in pairs)
+
+    @cached_property
+    def typical(self) -> Array:
+        """A case that could occur: the commonest mix of discrete inputs, with its rows' means."""
+        chosen, discrete = (
+            np.ones(len(self), dtype=np.bool_),
+            np.array(self.discrete, dtype=np.bool_),
         )
+        for values in self.x.T[discrete]:
+            found, counts = np.unique(values[chosen], return_counts=True)
+            chosen &= values == found[counts.argmax()] if len(found) else False
+        if not chosen.any():
+            return np.zeros(len(self.inputs))
+        x, places = (
+            self.x if chosen.all() else self.x[chosen],
+            1 - np.floor(np.log10(self.sds[:-1])),
+        )
+        means = [round(float(c.mean()), int(p)) + 0.0 for c, p in zip(x.T, places, strict=True)]
+        return np.where(discrete, x[0], means)
+
+    def log_errors(self, chosen: slice) -> float:
+        """Return what dividing some rows by their error bars adds to their log density."""
+        return 0.0 if self.errors is None else float(np.log(self.errors[chosen]).sum())
 
     @cached_property
     def typical_error(self) -> float:
@@ -127,6 +148,14 @@ class Rows:
     @property
     def _columns(self) -> list[Array]:
         return [*self.x.T, self.y]
+
+
+def two_valued(values: Array) -> bool:
+    """Tell whether a column takes two values only, many times over, as a switch does."""
+    if len(values) <= 4:
+        return False
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return bool(low < high) and not ((values > low) & (values < high)).any()
 
 
 def spread(values: Array) -> float:
@@ -162,6 +191,13 @@ class Selection:
     where: Expression | None = None
     errors: str | None = None
     without: tuple[int, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those in which a missing value loses a row."""
+        names = [name for tree in self.sources for name in tree.columns]
+        names += filter(None, [self.grouping, *self.target.source.columns, self.errors])
+        return tuple(dict.fromkeys(names))
 
     def rows(self, data: Data) -> Rows:
         grouping = [column(self.grouping)] if self.grouping else []
@@ -203,8 +239,8 @@ class Selection:
     def _losses(
         self, known: dict[Expression, Column], used: list[Expression], size: int
     ) -> Iterator[tuple[Reason, str, NDArray[np.bool_]]]:
-        for name in dict.fromkeys(node for tree in used for node in _names(tree)):
-            yield "missing", name.word, np.isnan(values_of(known[name]))
+        for name in self.columns:
+            yield "missing", name, np.isnan(values_of(known[column(name)]))
         if self.where:
             if not is_condition(self.where):
                 self.where.refuse("Rows are chosen by a comparison, such as age >= 18.")

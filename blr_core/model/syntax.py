@@ -73,6 +73,11 @@ class Expression:
             yield (node := waiting.pop())
             waiting += reversed(node.parts)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names in it, once each."""
+        return tuple(dict.fromkeys(node.word for node in self.walk() if node.kind == "name"))
+
     def refuse(self, message: str) -> NoReturn:
         raise ModelError(message, self.position)
 

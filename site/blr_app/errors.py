@@ -1,5 +1,6 @@
 """The errors whose messages are written for the person using the page."""
 
+from blr_core.errors import ModelError
 from blr_tables.errors import TableError
 
 
@@ -7,4 +8,4 @@ class InputError(ValueError):
     """A link, a typed value or a file that cannot be used. The message names the cause."""
 
 
-REFUSALS = (InputError, TableError)
+REFUSALS = (InputError, TableError, ModelError)

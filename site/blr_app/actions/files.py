@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from blr_app.actions.request import Action, Changes, Query, Request
-from blr_app.analysis import Analysis, Undefined, automatic
+from blr_app.analysis import Analysis, Undefined
 from blr_app.data.store import with_format
 from blr_app.errors import InputError
 from blr_app.exports.pieces import Piece, stem
@@ -22,11 +22,6 @@ def _set_reading(analysis: Analysis, request: Request) -> Changes:
     if key == "header":
         return {key: read_number(text) if text.strip() else None}
     return {key: text or None} | ({"header": None} if key == "sheet" else {})
-
-
-def _state_prior(analysis: Analysis, request: Request) -> Changes:
-    unfold = dict.fromkeys((*analysis.state.unfold, "prior"))
-    return automatic.in_own_units(analysis.design) | {"unfold": list(unfold)}
 
 
 def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
@@ -83,7 +78,6 @@ def _admit(request: Request) -> None:
 ACTIONS: dict[str, Action] = {
     "set_format": _set_format,
     "set_reading": _set_reading,
-    "state_prior": _state_prior,
 }
 QUERIES: dict[str, Query] = {"export": _export, "as_points": _as_points}
 WITHOUT_FIGURE = {"identify": _identify, "admit": _admit}

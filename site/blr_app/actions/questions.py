@@ -4,6 +4,7 @@ import blr_core as blr
 from blr_app.actions.request import Action, Changes, Query, Request
 from blr_app.analysis import Analysis, model_sizes
 from blr_app.errors import InputError
+from blr_app.state.keys import as_sd
 from blr_app.teaching import exercise
 from blr_app.ui.typed import read_number
 
@@ -36,10 +37,10 @@ def _with_penalty(analysis: Analysis, penalty: float) -> Changes:
         raise InputError(f"λ needs 0 or a number from 1e-90 to 1e90, and has {penalty:g}.")
     prior = analysis.prior
     changes: Changes = {
-        "prior_sd": _sd(blr.weight_sd_for(penalty, prior.noise_sd) / prior.unit, 10)
+        "prior_sd": as_sd(blr.weight_sd_for(penalty, prior.noise_sd) / prior.unit, 10)
     }
     if analysis.state.noise_sd == "evidence":
-        changes["noise_sd"] = _sd(prior.noise_sd, 10)
+        changes["noise_sd"] = as_sd(prior.noise_sd, 10)
     return changes
 
 
@@ -54,17 +55,13 @@ def _move_penalty(analysis: Analysis, request: Request) -> Changes:
 
 
 def _move_sds(analysis: Analysis, request: Request) -> Changes:
-    return {"prior_sd": _sd(10 ** request["x"], 3), "noise_sd": _sd(10 ** request["y"], 3)}
+    return {"prior_sd": as_sd(10 ** request["x"], 3), "noise_sd": as_sd(10 ** request["y"], 3)}
 
 
 def _choose_rival(analysis: Analysis, request: Request) -> Changes:
     place = float(request["x"])
     nearest = min(model_sizes.values(analysis.state), key=lambda value: abs(value - place))
     return model_sizes.changes_for(analysis.state, nearest)
-
-
-def _sd(value: float, digits: int) -> float:
-    return float(f"{min(max(value, 1e-30), 1e30):.{digits}g}")
 
 
 ACTIONS: dict[str, Action] = {

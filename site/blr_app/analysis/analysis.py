@@ -1,39 +1,80 @@
-"""A state's data, model and beliefs. Each is worked out when first asked for, and then kept."""
+"""A state with its rows, its model and its fit, and what the page has to say about them."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis import automatic, design, extrapolation, unlogged
-from blr_app.analysis.design import Design
-from blr_app.analysis.priors import Prior, prior_of
-from blr_app.data import sources
+from blr_app.analysis import extrapolation, unlogged
 from blr_app.data.dataset import Array, Dataset
+from blr_app.data.sources import Source, source_of
 from blr_app.errors import InputError
 from blr_app.notes import Note, Undefined
-from blr_app.state import State
-from blr_app.ui.wording import counted
-
-_UNTRUSTED = 1e12  # At this condition number about three digits are left.
+from blr_app.runtime import progress
+from blr_app.state import State, columns, defaults
+from blr_app.state.aside import Aside
+from blr_app.state.keys import MOST_WEIGHTS, as_sd
+from blr_app.state.model import model_of
+from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS
+from blr_app.ui.wording import counted, number
+from blr_core.errors import listed, quoted
+from blr_core.inference.conjugate import Prior
 
 
 class Analysis:
-    """Beliefs are about working weights, and take `design.features(x)` as their input.
+    """`state` reads as it does with the app's own choices filled in.
 
-    `weights`, `least_squares`, `curve` and `predict` are in the data's own units.
-    From `previous` it takes over the rows and their summary, so a slider never touches N rows.
+    From `previous` it takes over the rows and their summary, as long as the source and the model
+    that they came from are equal. So a slider never touches N rows.
     """
 
     def __init__(self, state: State, previous: "Analysis | None" = None) -> None:
-        self.state = state
-        same_data = previous and sources.signature(previous.state) == sources.signature(state)
-        self.data: Dataset = previous.data if previous and same_data else sources.dataset(state)
-        self.design: Design
-        if previous and same_data and design.signature(previous.state) == design.signature(state):
-            self.design = previous.design
+        state = state.under(bars := defaults.of_error_bars(state.under({})))
+        source = source_of(state)
+        previous = previous if previous and previous.source == source else None
+        self.source: Source = previous.source if previous else source
+        model = model_of(state, self.source)
+        self.data: Dataset
+        if previous and previous.model.selection == model.selection:
+            self.data = previous.data
         else:
-            self.design = Design(state, self.data)
+            self.data = self.source.dataset(model.selection, state)
+        rows = len(self.data)
+        if state.n is not None and state.n > rows:
+            raise InputError(f"n is {state.n:,}, and the data have {counted(rows, 'row')}.")
+        self.n = rows if state.n is None else state.n
+        self._fits: list[blr.Fit] = previous._fits if previous else []
+        self.table_defaults = defaults.are_a_tables(state, self.data.target.name) or (
+            defaults.may_be_contradicted(state, self.data) and self._contradicted(model)
+        )
+        chosen = (
+            columns.named_by(model.formula, self.data) if state.formula and source.table else {}
+        )
+        if self.table_defaults:
+            chosen |= defaults.OF_A_TABLE
+            chosen["prior_auto"] = not state.given.keys() & {*PRIOR_KEYS, *NOISE_KEYS}
+            if "noise_sd" not in state.given and not bars:
+                flat = state.put(dict.fromkeys(PRIOR_KEYS)).under(chosen)
+                chosen["noise_sd"] = defaults.noise_guess(self._fit(model_of(flat, self.source)))
+        self.state = state.under(chosen | bars)
+        self.model: blr.Model = model_of(self.state, self.source) if self.table_defaults else model
+        self.fit = self._fit(self.model, self.n)
+        self.design = self.fit.design
+
+    def _fit(self, model: blr.Model, n: int | None = None) -> blr.Fit:
+        """Fit, with the summary of any recent fit that has the same rows and terms."""
+        report = partial(progress.report, "Fitting")
+        recent = [fit for fit in self._fits if fit.rows is self.data]
+        like = next((fit for fit in recent if fit.shares_terms(model, self.data)), None)
+        fit = blr.Fit(model, self.data, n, like, most_weights=MOST_WEIGHTS, progress=report)
+        self._fits = [fit, *(each for each in recent if each is not like)][:3]
+        return fit
+
+    def _contradicted(self, model: blr.Model) -> bool:
+        try:
+            return bool(self._fit(model).contradictions)
+        except blr.ModelError:  # The scenario's numbers are for other weights.
+            return False
 
     def checked(self) -> "Analysis":
         """Refuse keys that do not fit the data or the model, before anything is drawn."""
@@ -44,124 +85,117 @@ class Analysis:
             raise InputError(f"pair needs weights from 0 to {size - 1}, and has {max(state.pair)}.")
         if state.effect >= inputs:
             raise InputError(f"effect needs an input from 0 to {inputs - 1}, not {state.effect}.")
-        _ = self.prior, self.at, self.design.to_data
+        _ = self.design.to_data, self.prior, self.at, self.trouble
         return self
 
-    @cached_property
-    def n(self) -> int:
-        """How many rows have been seen."""
-        rows = len(self.data)
-        if self.state.n is not None and self.state.n > rows:
-            raise InputError(f"n is {self.state.n:,}, and the data have {counted(rows, 'row')}.")
-        return rows if self.state.n is None else self.state.n
-
-    @property
-    def x(self) -> Array:
-        return self.data.x[: self.n]
-
-    @property
-    def y(self) -> Array:
-        return self.data.y[: self.n]
-
-    @cached_property
-    def summary(self) -> blr.Summary:
-        return self.design.summary(self.n)
-
-    @cached_property
-    def prior(self) -> Prior:
-        return prior_of(self.state, self.design, self.summary)
+    # The fit, as views read it. Where there is no posterior, these raise `Undefined`.
 
     @cached_property
     def trouble(self) -> Note | None:
         """Why there is no posterior, if there is none."""
-        belief, size = self._conditioned, self.design.size
-        if not belief.proper:
-            lacking = (
-                f"{counted(self.n, 'point')} cannot fix {counted(size, 'weight')}"
-                if self.n < size
-                else "the terms are collinear, so the points cannot tell their weights apart"
-                if self.summary.rank < size
-                else "no point is left over to measure the noise by"
-            )
-            text = f"Under a flat prior there is no posterior yet: {lacking}."
-            return Note(text, "Use a normal prior", self.weak_prior)
-        if self._rounding_rules():
-            text = (
-                "This fit cannot be trusted: rounding error swamps terms that are so nearly alike."
-            )
-            if self.state.scale == "raw":
-                return Note(text, "Standardise", self.weak_prior)
-            return Note(text, "Use a narrower prior", self.weak_prior)
-        return None
+        obstacle = self.fit.obstacle
+        if obstacle is None:
+            return None
+        if isinstance(obstacle, blr.RoundingError):
+            offer = "Standardise" if self.state.scale == "raw" else "Use a narrower prior"
+            return Note(str(obstacle), offer, self.weak_prior)
+        unfolded = {"unfold": list(dict.fromkeys((*self.state.unfold, "prior")))}
+        answers = (("State a prior", unfolded),) * self.table_defaults
+        return Note(str(obstacle), "Use a normal prior", self.weak_prior, answers)
+
+    @property
+    def fitted(self) -> blr.Fit:
+        if self.trouble:
+            raise Undefined(self.trouble.text, self.trouble.offer, **self.trouble.changes)
+        return self.fit
+
+    @property
+    def x(self) -> Array:
+        return self.fit.x
+
+    @property
+    def y(self) -> Array:
+        return self.fit.y
+
+    @property
+    def summary(self) -> blr.Summary:
+        return self.fit.summary
+
+    @property
+    def prior(self) -> Prior:
+        return self.fit.prior
+
+    @property
+    def posterior(self) -> blr.Belief:
+        return self.fitted.posterior
+
+    @property
+    def weights(self) -> blr.Joint:
+        return self.fitted.weights
+
+    @property
+    def noise_sd(self) -> float:
+        return self.fit.noise_sd
+
+    @property
+    def least_squares(self) -> Array | None:
+        return self.fit.least_squares
+
+    @property
+    def log_evidence(self) -> float | None:
+        return self.fit.log_evidence
+
+    def curve(self, x: Array) -> blr.Pointwise:
+        return self.fitted.curve_at(x)
+
+    def predict(self, x: Array) -> blr.Pointwise:
+        return self.fitted.predict_at(x)
+
+    # Priors on offer
 
     @property
     def weak_prior(self) -> dict[str, object]:
         """Changes that give a proper prior in place of a flat one, whatever the data's units."""
-        changes: dict[str, object] = {"scale": "standard", "prior_mean": 0, "prior_sd": 10}
-        if self.state.noise == "known":
-            return changes
-        guess = self.noise_sd if self._conditioned.proper else self.data.sds[-1]
-        return changes | {"noise_sd": float(f"{min(max(guess, 1e-30), 1e30):.3g}")}
+        return {"scale": "standard", "prior_mean": 0, "prior_sd": 10} | (
+            {} if self.table_defaults or self.trouble or not self.state.flat else self._same_noise
+        )
 
     @property
-    def posterior(self) -> blr.Belief:
-        if self.trouble:
-            raise Undefined(self.trouble.text, self.trouble.offer, **self.trouble.changes)
-        return self._conditioned
+    def _same_noise(self) -> dict[str, object]:
+        return {} if self.posterior.dof is None else {"noise_sd": as_sd(self.noise_sd, 3)}
 
     @property
-    def noise_sd(self) -> float:
-        """σ if it is known, or else its posterior scale."""
-        return self._conditioned.noise_sd if self._conditioned.proper else self.prior.noise_sd
+    def wide_sd(self) -> float:
+        """A prior SD that says little about any weight, in the units of the prior."""
+        if self.state.scale == "standard":
+            return 10.0
+        usual = State({"scenario": self.state.scenario}).prior_sd
+        if not (self.table_defaults or self.source.table or isinstance(usual, str)):
+            return usual[0]
+        return as_sd(100 * self.design.largest_weight, 1)
 
-    @cached_property
-    def weights(self) -> blr.Joint:
-        return self.in_data_units(self.posterior.weights)
-
-    def in_data_units(self, weights: blr.Joint) -> blr.Joint:
-        return weights.transform(self.design.to_data) if self.design.standardised else weights
-
-    @cached_property
-    def least_squares(self) -> Array | None:
-        """The maximum-likelihood weights, where they are unique and more than rounding error."""
-        if self.summary.condition_number > _UNTRUSTED:
-            return None
-        weights = self.summary.least_squares()
-        return None if weights is None else self.design.to_data @ weights
-
-    @cached_property
-    def classical(self) -> blr.Joint | None:
-        """Least squares with its t intervals, which a flat prior with unknown noise reproduces."""
-        flat = blr.prior(
-            design.FEATURES, weight_sd="flat", noise=blr.UnknownNoise(), inputs=self.design.size
-        ).update(self.summary)
-        usable = self.least_squares is not None and flat.proper
-        return self.in_data_units(flat.weights) if usable else None
-
-    @cached_property
-    def log_evidence(self) -> float | None:
-        if self.prior.flat or self.trouble:
-            return None
-        return self.prior.belief.evidence(self.summary).log
-
-    def curve(self, x: Array) -> blr.Pointwise:
-        return self.posterior.curve(self.design.features(x))
-
-    def predict(self, x: Array) -> blr.Pointwise:
-        return self.posterior.predict(self.design.features(x))
+    # What is asked of the fit
 
     @cached_property
     def at(self) -> Array:
-        """The inputs at which to predict, as the model sees them. Left out, a typical row."""
+        """The inputs at which to predict, as the model holds them. Left out, a typical case."""
         inputs, at = self.data.inputs, self.state.at
         if at is None:
-            places = 1 - np.floor(np.log10(self.data.sds[:-1]))
-            typical = zip(self.data.centres, places, strict=False)
-            return np.array([round(float(centre), int(place)) + 0.0 for centre, place in typical])
+            return self.fit.regression.typical
         if len(at) != len(inputs):
             raise InputError(f"at needs {counted(len(inputs), 'number')}, and has {len(at)}.")
-        row = np.array([variable.to_model(v) for variable, v in zip(inputs, at, strict=True)])
-        self.design.features(row[None])
+        for variable, value in zip(inputs, at, strict=True):
+            name, levels = quoted(variable.column), len(variable.levels)
+            if levels and value not in range(-variable.grouping, levels):
+                raise InputError(
+                    f"at needs a level of {name}, a whole number from 0 to {levels - 1},"
+                    f" and has {value:g}."
+                )
+            if variable.logged and value <= 0:
+                raise InputError(f"at needs a positive {name} for its log, and has {value:g}.")
+        row = np.array([np.log(x) if v.logged else x for v, x in zip(inputs, at, strict=True)])
+        if not np.isfinite(self.design.features(row[None])).all():
+            raise InputError("The formula has no value at these inputs. Predict at others.")
         return row
 
     @property
@@ -171,38 +205,77 @@ class Analysis:
         return self.state.pair if max(self.state.pair) < size else (0, 1)[:size]
 
     @cached_property
+    def polynomial(self) -> bool:
+        """Whether the curve is 1, x, x², … of one input."""
+        blocks, inputs = self.design.blocks, self.data.inputs
+        powers = all(b.powers and b.factor.source == inputs[0].expression for b in blocks)
+        return powers and len(blocks) <= 1 and len(inputs) == 1
+
+    @cached_property
+    def straight(self) -> bool:
+        """Whether the curve is a straight line along each input that is a number."""
+        plain = {variable.expression for variable in self.data.inputs}
+        sources = [block.factor.source for block in self.design.blocks]
+        return len(set(sources)) == len(sources) and all(
+            block.levels or (block.powers and len(block.names) == 1 and source in plain)
+            for block, source in zip(self.design.blocks, sources, strict=True)
+        )
+
+    @cached_property
     def true_weights(self) -> Array | None:
         """The weights behind generated data, if this model can hold them."""
-        state, truth = self.state, self.data.true_weights
-        powers = state.intercept and state.basis in (("linear",), ("polynomial",))
-        if truth is None or not powers or len(truth) > self.design.size:
+        truth, design = self.data.true_weights, self.design
+        if truth is None or not (self.polynomial and design.intercept) or len(truth) > design.size:
             return None
-        return np.pad(np.array(truth), (0, self.design.size - len(truth)))
+        return np.pad(np.array(truth), (0, design.size - len(truth)))
+
+    # What the reader should know
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        notes = [*self.data.notes, *self.prior.notes, *automatic.notes(self.state, self.design)]
-        notes += [] if self.trouble else self.prediction_notes
-        if self.state.scale == "standard" and not self.state.intercept:
+        state, fit = self.state, self.fit
+        notes = [*self.data.notes, *Aside(state).notes(self.data.target.name), *self._on_the_prior]
+        notes += [Note(str(fit.regression.redundant))] if fit.regression.redundant else []
+        notes += [self.trouble] if self.trouble else self.prediction_notes
+        return tuple(notes)
+
+    @property
+    def _on_the_prior(self) -> list[Note]:
+        state, prior, notes = self.state, self.prior, []
+        if (
+            self.table_defaults
+            and not self.source.table
+            and state.prior_auto
+            and not state.defaults
+        ):
+            text = "These points are far from the scenario's, so the prior is flat and σ unknown."
+            notes.append(Note(text, "Keep the scenario's prior", {"defaults": "scenario"}))
+        if unused := self.fit.unused_priors:
+            text = f"Your prior for {listed(unused)} is set aside. It returns when that term does."
+            kept = [":".join(map(str, each)) for each in state.priors if each[0] not in unused]
+            notes.append(Note(text, "Discard it", {"priors": kept or None}))
+        if state.scale == "standard" and not state.intercept:
             notes.append(Note("With no intercept, standard units rescale but do not centre."))
-        return (*notes, self.trouble) if self.trouble else tuple(notes)
+        if best := prior.chosen:
+            notes += [Note(best.boundary)] if best.boundary else []
+        if best and (other := best.other):
+            how = "higher" if other.log_evidence > best.log_evidence else "lower"
+            sd = (
+                f"prior SD {number(other.weight_sd / prior.unit, 3)} and "
+                if other.weight_sd
+                else ""
+            )
+            where = other.boundary or f"It is at {sd}noise SD {number(other.noise_sd, 3)}."
+            notes.append(Note(f"The evidence has another, {how} maximum. {where}"))
+        settled = self.summary.rank == self.design.size < self.n
+        if prior.flat and self.model.noise == blr.BestNoise() and not settled:
+            notes.append(Note("These points cannot choose the noise SD yet, so it stands at 1."))
+        return notes
 
     @cached_property
     def prediction_notes(self) -> list[Note]:
-        notes = [] if self.state.at is None else extrapolation.notes(self.data, self.n, self.at)
+        notes = [] if self.state.at is None else extrapolation.notes(self.fit, self.at)
         if self.data.target.logged:
             new = self.predict(self.at[None])
             notes.append(unlogged.note(self.data, self.at, new, self.state.level))
         return notes
-
-    @cached_property
-    def _conditioned(self) -> blr.Belief:
-        return self.prior.belief.update(self.summary)
-
-    def _rounding_rules(self) -> bool:
-        """Tell whether the curve is a difference of terms that dwarf the noise beyond float64."""
-        if self.n < 2 or self.summary.condition_number < _UNTRUSTED:
-            return False
-        weights = self._conditioned.weights
-        spread = np.abs(self.summary.factor[:, :-1]).max(axis=0) @ weights.scale
-        return bool(spread > _UNTRUSTED * self._conditioned.noise_sd)

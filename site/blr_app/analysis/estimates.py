@@ -26,10 +26,13 @@ def estimates(analysis: Analysis) -> dict[str, Estimates | None]:
     level, prior = analysis.state.level, analysis.prior
     found: dict[str, Estimates | None] = dict.fromkeys(("prior", "posterior", "least_squares"))
     if not prior.flat:
-        found["prior"] = Estimates.of(analysis.in_data_units(prior.belief.weights), level)
+        found["prior"] = Estimates.of(analysis.fit.in_data_units(prior.belief.weights), level)
     found["posterior"] = Estimates.of(analysis.weights, level)
-    if analysis.classical is not None:
-        found["least_squares"] = Estimates.of(analysis.classical, level)
-    elif analysis.least_squares is not None:
-        found["least_squares"] = Estimates(analysis.least_squares, None)
-    return found
+    return found | {"least_squares": confidence(analysis)}
+
+
+def confidence(analysis: Analysis, noise_sd: float | None = None) -> Estimates | None:
+    """Return least squares with its confidence intervals, given σ or estimating it."""
+    if found := analysis.fit.classical(noise_sd):
+        return Estimates.of(found, analysis.state.level)
+    return None if analysis.least_squares is None else Estimates(analysis.least_squares, None)

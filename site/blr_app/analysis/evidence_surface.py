@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from contourpy import contour_generator
@@ -11,8 +11,8 @@ import blr_core as blr
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span
 from blr_app.analysis.contours import Surface
-from blr_app.analysis.shrinkage import about_prior, usual_weight
 from blr_app.data.dataset import Array
+from blr_core.inference.shrinkage import about_prior, usual_weight
 
 _DROPS = (1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000)
 
@@ -39,7 +39,7 @@ class EvidenceSurface:
 
 def frame(analysis: Analysis) -> tuple[Span, Span]:
     """Return the SDs that the data make plausible, widened by whole decades to the current ones."""
-    about, prior = about_prior(analysis), analysis.prior
+    about, prior = about_prior(analysis.fit), analysis.prior
     weight, noise = math.log10(usual_weight(about) / prior.unit), math.log10(about.y_scale)
     across = _holding((weight - 2, weight + 2), prior.sd)
     return across, _holding((noise - 1.5, noise + 0.7), prior.noise_sd)
@@ -47,14 +47,13 @@ def frame(analysis: Analysis) -> tuple[Span, Span]:
 
 def signature(analysis: Analysis) -> tuple[object, ...]:
     """Return all that the surface depends on, besides its frame."""
-    keys = ("scale", "prior_mean", "noise", "noise_dof")
-    return analysis.design, analysis.n, *analysis.state.pick(keys)
+    model = analysis.model
+    return analysis.design, analysis.n, replace(model.conjugate, sd=()), model.noise.dof
 
 
 def survey(analysis: Analysis, least: tuple[Span, Span]) -> Iterator[EvidenceSurface | None]:
     """Work out the surface in steps, over a frame that holds `least` and the peaks."""
-    about, unit, state = about_prior(analysis), analysis.prior.unit, analysis.state
-    dof = state.noise_dof if state.noise == "unknown" else None
+    about, unit, dof = about_prior(analysis.fit), analysis.prior.unit, analysis.model.noise.dof
     best = blr.best_evidence(about, noise_dof=dof)
     yield None
     peaks = [

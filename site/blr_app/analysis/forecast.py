@@ -36,7 +36,7 @@ class Forecast:
 
     @cached_property
     def noise(self) -> blr.Pointwise:
-        return blr.Pointwise([0.0], [self.analysis.noise_sd], self.curve.dof)
+        return blr.Pointwise([0.0], [self.analysis.fit.typical_noise], self.curve.dof)
 
     @cached_property
     def prediction(self) -> blr.Pointwise:

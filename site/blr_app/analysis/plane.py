@@ -1,8 +1,4 @@
-"""Prior, likelihood and posterior over two of the weights, in the data's units.
-
-With more weights, prior and posterior are marginals, and the likelihood has the other weights
-(and an unknown σ) integrated out under the prior. So the first two still multiply to the third.
-"""
+"""Prior, likelihood and posterior as surfaces over two of the weights, in the data's units."""
 
 from functools import cached_property, lru_cache
 
@@ -13,9 +9,8 @@ from blr_app.analysis import contours
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span, around
 from blr_app.analysis.contours import Surface
-from blr_app.analysis.probe import Rating, has_density, rate
-from blr_app.data.dataset import Array
 from blr_app.notes import Undefined
+from blr_core.inference.update import Rating, Update, has_density
 
 _VISIBLE = 300  # A posterior SD under this share of an axis is no more than a dot.
 _WIDEST = 12  # Automatic axes reach at most this many posterior SDs from its mean.
@@ -31,41 +26,25 @@ class Plane:
         self.analysis = analysis
         self.pair = list(analysis.pair)
         self.stepping = analysis.state.step and analysis.n > 0
-
-    @cached_property
-    def _before(self) -> blr.Belief:
-        """The prior; or, one point at a time, the posterior before the latest point."""
-        analysis = self.analysis
-        prior = analysis.prior.belief
-        return prior.update(analysis.design.summary(analysis.n - 1)) if self.stepping else prior
-
-    @property
-    def _seen(self) -> blr.Summary:
-        """The rows that make the likelihood."""
-        n = self.analysis.n
-        return self.analysis.design.rows(n - 1, n) if self.stepping else self.analysis.summary
+        self.update = Update(analysis.fit, analysis.n - 1 if self.stepping else 0)
 
     @cached_property
     def _prior(self) -> blr.Joint | None:
-        return self._of_pair(self._before) if self._before.proper else None
+        return self.update.prior(self.pair)
 
     @cached_property
     def _posterior(self) -> blr.Joint:
-        return self._of_pair(self.analysis.posterior)
-
-    def _of_pair(self, belief: blr.Belief) -> blr.Joint:
-        return self.analysis.in_data_units(belief.weights).marginal(self.pair)
+        return self.analysis.weights.marginal(self.pair)
 
     @cached_property
     def rating(self) -> Rating:
         """The heights of the three surfaces over all weights, at the probe."""
-        probe = np.array(self.analysis.state.probe)
-        return rate(self.analysis, probe, self.analysis.n - 1 if self.stepping else 0)
+        return self.update.rate(np.array(self.analysis.state.probe))
 
     def prior(self, frame: list[Span]) -> Surface:
         if self._prior is not None:
             return contours.of_distribution(self._prior, frame)
-        if self._before.n:
+        if self.update.earlier:
             raise Undefined("Under a flat prior the earlier points give no distribution yet.")
         return contours.level(frame)
 
@@ -73,40 +52,19 @@ class Plane:
         return contours.of_distribution(self._posterior, frame)
 
     def likelihood(self, frame: list[Span]) -> Surface:
-        analysis = self.analysis
-        if analysis.n == 0:
+        if self.analysis.n == 0:
             return contours.level(frame)
-        if analysis.state.noise == "known" and analysis.design.size <= 2:
-            rows, target, *_ = self._seen.reduced
-            slope = analysis.design.to_working(np.eye(len(self.pair)))[:, self.pair]
-            sd = analysis.prior.noise_sd
-            return contours.of_squares(rows @ slope / sd, target / sd, np.zeros(len(frame)), frame)
-        if self._prior is None and self._before.n:
+        if squares := self.update.squares(self.pair):
+            if len(self.pair) < self.analysis.design.size:
+                _ = self.analysis.posterior  # If that cannot be trusted, neither can this.
+            return contours.of_squares(*squares, frame)
+        if self._prior is None and self.update.earlier:
             raise Undefined("This point's likelihood needs a proper prior to average over.")
         if self._prior is None:
             return self.posterior(frame)
-        if analysis.state.noise == "known":
-            _ = analysis.posterior  # If that cannot be trusted, neither can this.
-            return self._known_noise(self._before.weights.mean, self._before.weights.root, frame)
         if not (has_density(self._posterior) and has_density(self._prior)):
             raise Undefined("This ridge is too thin for floating point. Narrow the prior.")
         return contours.of_ratio(self._posterior, self._prior, frame)
-
-    def _known_noise(self, mean: Array, root: Array, frame: list[Span]) -> Surface:
-        """Write w = mean + root @ z, turn z so that its head sets the pair, and integrate its tail.
-
-        Working with rows, and never with a difference of precisions, keeps a ridge a true ridge.
-        """
-        analysis, k = self.analysis, len(self.pair)
-        design, (rows, target, *_) = analysis.design, self._seen.reduced
-        to_pair = design.to_data[self.pair]
-        turn, upper = np.linalg.qr((to_pair @ root).T, mode="complete")
-        turned, rest = rows @ root @ turn, design.size - k
-        data = np.column_stack([turned[:, k:], turned[:, :k], target - rows @ mean])
-        stacked = np.vstack([data / analysis.prior.noise_sd, np.eye(rest, design.size + 1)])
-        left = np.asarray(np.linalg.qr(stacked, mode="r"))[rest : rest + k, rest:]
-        slope = left[:, :k] @ np.linalg.pinv(upper[:k].T, rcond=0)
-        return contours.of_squares(slope, left[:, k], to_pair @ mean, frame)
 
     @cached_property
     def frame(self) -> list[Span]:

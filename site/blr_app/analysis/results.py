@@ -14,8 +14,9 @@ from blr_app.analysis.unlogged import unlogged
 def results(analysis: Analysis) -> Any:
     state = analysis.state
     found: dict[str, Any] = {"n": analysis.n, "terms": analysis.design.terms}
+    found["formula"] = str(analysis.model.formula)
     found |= dict.fromkeys(("mean", "cov", "dof", "intervals", "noise_sd", "prediction", "probe"))
-    if state.noise == "known" or not analysis.trouble:
+    if not analysis.trouble or analysis.prior.belief.dof is None:
         found["noise_sd"] = analysis.noise_sd
     if not analysis.trouble:
         weights, at = analysis.weights, analysis.at[None]
@@ -45,6 +46,7 @@ def results(analysis: Analysis) -> Any:
     found["least_squares"] = analysis.least_squares
     found["log_evidence"] = analysis.log_evidence
     found["notes"] = [note.text for note in analysis.notes]
+    found["notes"] += map(str, analysis.fit.contradictions)
     return _plain(found)
 
 

@@ -1,6 +1,5 @@
 """The model along one input, with any others held at `at`: what a plot of y against x shows."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span, around
-from blr_app.analysis.design import domain
 from blr_app.data.dataset import Array, Variable
-from blr_app.state.bases import BASES
+from blr_core.diagnostics.residuals import Points as Points
 
 MOST_DRAWN = 2500
 SAMPLED_CURVES = 8
@@ -22,12 +20,6 @@ def drawn_rows(n: int) -> slice | np.ndarray:
         return slice(0, n)
     steps = np.arange(MOST_DRAWN)
     return ((steps + steps**2 * 0.6180339887498949 % 1) * (n / MOST_DRAWN)).astype(np.intp)
-
-
-@dataclass(frozen=True, eq=False)
-class Points:
-    x: Array
-    y: Array
 
 
 def points(analysis: Analysis) -> Points:
@@ -55,7 +47,7 @@ def spans(analysis: Analysis) -> tuple[Span, Span]:
         # With the other inputs held, points follow a curve that may leave the range of y.
         across = np.linspace(*data.ranges[state.effect], levels or 9)
         curve = analysis.curve(_held(analysis, across)).mean
-        scatter = 2 * min(analysis.noise_sd, data.sds[-1])
+        scatter = 2 * min(analysis.fit.typical_noise, data.sds[-1])
         ys += [curve.min() - scatter, curve.max() + scatter]
     x_span = (-0.5, levels - 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
     return x_span, _span(analysis, "y_range", ys, 0.3 if len(data) < 50 else 0.08)
@@ -83,6 +75,9 @@ class Section:
             self.x = self._places + np.resize([-0.5, 0.5], len(self._places))
         else:
             self.x = self._places = np.linspace(*span, _resolution(analysis, span))
+            if not analysis.straight:  # A formula may have no value past the data, as sqrt has not.
+                self.x = self._places = self.x[np.isfinite(self.features).all(axis=1)]
+                self.features = self.features[np.isfinite(self.features).all(axis=1)]
 
     @cached_property
     def features(self) -> Array:
@@ -94,16 +89,16 @@ class Section:
 
     @cached_property
     def curve(self) -> blr.Pointwise:
-        return self.analysis.posterior.curve(self.features)
+        return self.analysis.curve(_held(self.analysis, self._places))
 
     @cached_property
     def prediction(self) -> blr.Pointwise:
-        return self.analysis.posterior.predict(self.features)
+        return self.analysis.predict(_held(self.analysis, self._places))
 
     @property
     def plug_in(self) -> blr.Pointwise:
         """The prediction if the most probable weights, and σ, were taken to be certain."""
-        return blr.Pointwise(self.curve.mean, np.full(len(self.x), self.analysis.noise_sd))
+        return blr.Pointwise(self.curve.mean, np.full(len(self.x), self.analysis.fit.typical_noise))
 
     @property
     def samples(self) -> Array:
@@ -132,7 +127,6 @@ def _held(analysis: Analysis, values: Array) -> Array:
 
 def _resolution(analysis: Analysis, span: Span) -> int:
     """Return enough points to follow the finest wiggle of the bases, and no more than pixels."""
-    state = analysis.state
-    ends, length = domain(state, analysis.data, state.effect), span[1] - span[0]
-    steps = [step(state, ends) for name in state.basis if (step := BASES[name].step)]
+    shown, length = analysis.data.inputs[analysis.state.effect].expression, span[1] - span[0]
+    steps = [b.step for b in analysis.design.blocks if b.step and b.factor.source == shown]
     return round(min(length / min([length / 64, *steps]), 1200)) + 1

@@ -3,11 +3,11 @@
 import numpy as np
 
 from blr_app.analysis import Analysis, section
-from blr_app.analysis.design import domain
 from blr_app.data.dataset import Array
 from blr_app.data.sources import generator
 from blr_app.errors import InputError
 from blr_app.state.bases import POWERS
+from blr_core.model.terms import domain
 
 Changes = dict[str, object]
 
@@ -19,6 +19,8 @@ def obstacle(analysis: Analysis) -> str | None:
         return "A loaded table is not edited here, since that would put its rows in the link."
     if len(data) > section.MOST_DRAWN:
         return f"Points can be edited in data of up to {section.MOST_DRAWN:,} rows."
+    if state.formula or state.where or state.without or data.errors is not None:
+        return "Points under a formula, a condition or error bars cannot be edited here."
     if any(variable.levels or variable.logged for variable in (*data.inputs, data.target)):
         return "Points with text or logged columns cannot be edited here."
     return None
@@ -66,5 +68,7 @@ def _written(analysis: Analysis, rows: Array, n: int) -> Changes:
     kept = ("target", "inputs", "at", "probe", "weight_range")
     changes |= {name: getattr(state, name) for name in kept} | {"effect": state.effect or None}
     if len(data.inputs) == 1 and set(state.basis) - set(POWERS):
-        changes["domain"] = domain(state, data, 0)  # The bases must not move with the points.
+        changes["domain"] = state.domain or domain(
+            data.x[:, 0]
+        )  # The bases must not move with the points.
     return changes

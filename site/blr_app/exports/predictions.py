@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.extrapolation import reach_of
 from blr_app.data.dataset import Array, Variable
 from blr_app.data.store import formats_of, has_table, table_of
 from blr_app.data.years import as_dates
@@ -14,6 +13,7 @@ from blr_app.errors import InputError
 from blr_app.exports.pieces import MARK, Piece, blocks, csv_lines, inert, stem
 from blr_app.runtime import progress
 from blr_app.ui.wording import counted, percent
+from blr_core.diagnostics.extrapolation import extent_of
 from blr_tables.read import read_table
 from blr_tables.table import FORMATS, Column, Table, quoted
 
@@ -142,8 +142,8 @@ def _predicted(analysis: Analysis, x: Array) -> dict[str, Array]:
 def _flags(analysis: Analysis, x: Array) -> list[str]:
     if analysis.n == 0:
         return ["from the prior alone"] * len(x)
-    reach = reach_of(analysis.data, analysis.n)
-    far = reach.outside(x).any(axis=1) | reach.unlike(x)
+    extent = extent_of(analysis.data, analysis.n)
+    far = extent.outside(x).any(axis=1) | extent.unlike(x)
     return [_EXTRAPOLATED if flag else "" for flag in far.tolist()]
 
 

@@ -1,134 +1,69 @@
-"""Writes a table's default columns and prior into a state that leaves them open."""
+"""What the app chooses where a state leaves the prior and the noise open.
 
-import math
-from collections.abc import Mapping
-from contextlib import suppress
+No choice is written into the state, so each is made afresh for every change of data or model.
+"""
 
-from blr_app.analysis import Analysis, automatic, design
-from blr_app.analysis.automatic import FLAT, PRIOR_KEYS, WEAK
-from blr_app.data import roles, sources
-from blr_app.data.store import READING_KEYS, has_table, is_own_table, table_of
-from blr_app.errors import REFUSALS
-from blr_app.state import State
-from blr_app.state.state import OF_THE_COLUMNS
+import blr_core as blr
+from blr_app.data.scenarios import SCENARIOS
+from blr_app.data.sources import generator
+from blr_app.data.store import has_table, is_own_table
+from blr_app.state.keys import TYPED_ERRORS, as_sd
+from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, State
 
-Changes = Mapping[str, object]
-
-
-def with_columns(state: State) -> State:
-    """Name the target and an input, where a table's state does not."""
-    if not has_table(state) or (state.target and state.inputs):
-        return state
-    table = table_of(state)
-    try:
-        target = state.target or roles.default_target(table, state.inputs or ())
-        inputs = state.inputs or (roles.default_input(table, target),)
-    except REFUSALS:
-        for sheet in table.sheets if state.sheet is None else ():  # The first may be a cover.
-            with suppress(*REFUSALS):
-                return with_columns(_put(state, {"sheet": sheet}))
-        raise
-    return _put(state, {"target": target, "inputs": inputs})
+OF_A_TABLE = {
+    "scale": "raw",
+    "prior_mean": (0.0,),
+    "prior_sd": "flat",
+    "noise": "unknown",
+    "noise_sd": 1.0,
+    "noise_dof": 3.0,
+}
+_CONJUGATE = {"scale", "prior_mean", "prior_sd", "prior_cov"}
+_RESHAPING = {"formula", "where", "errors", "inputs", "logs"}
 
 
-def mended(state: State, old: State, changes: Changes) -> State:
-    """Let go of the columns that a change has spoilt, unless the change itself names them."""
-    if not has_table(state):
-        return state
-    reread = any(key in changes for key in READING_KEYS)
-    if reread and state.pick(READING_KEYS) != old.pick(READING_KEYS):
-        state = _put(state, _still_there(state), unless=changes)
-    if state.target in (state.inputs or ()) and "inputs" not in changes:
-        others = tuple(name for name in state.inputs or () if name != state.target)
-        state = _put(state, {"inputs": others or (old.target,)})
-    return state
+def of_error_bars(state: State) -> dict[str, object]:
+    """Error bars stand as they are given."""
+    name = state.errors or (TYPED_ERRORS if state.y_sd is not None else None)
+    return {"errors": name, "noise": "known", "noise_sd": 1.0} if name else {}
 
 
-def _still_there(state: State) -> dict[str, object]:
-    columns = {column.name: column for column in table_of(state).columns}
-    target = columns.get(state.target or "")
-    inputs = [n for n in state.inputs or () if n in columns and not roles.not_an_input(columns[n])]
-    logs = [name for name in state.logs if name in columns and columns[name].kind == "number"]
-    return dict.fromkeys(OF_THE_COLUMNS) | {
-        "target": target.name if target and not roles.not_a_target(target) else None,
-        "inputs": tuple(inputs) or None,
-        "logs": tuple(logs) or None,
-    }
-
-
-def on_arrival(analysis: Analysis) -> Analysis:
-    """Choose the prior for a link that gives none. One that was edited by hand is the user's."""
-    state = analysis.state
-    if not _states_a_prior(state):
-        return _with_prior(analysis) if is_own_table(state) or state.prior_auto else analysis
-    if not state.prior_auto or automatic.has(state, WEAK):
-        return analysis
-    return _with_prior(analysis) if automatic.has(state, FLAT) else _disowned(analysis)
-
-
-def on_change(after: Analysis, earlier: Analysis, changes: Changes) -> Analysis:
-    """Choose the prior again when the data or the terms change, unless the user has set one."""
-    state, before = after.state, earlier.state
-    if changes.get("prior_auto") and state.prior_auto:
-        return _with_prior(after)
-    if any(changes.get(key) is not None for key in PRIOR_KEYS):
-        return _disowned(after)
-    if state.prior_auto and not (state.own_data or has_table(state)):
-        return Analysis(_put(state, dict.fromkeys((*PRIOR_KEYS, "prior_auto"))), after)
-    if state.prior_auto:
-        same = _model(state) == _model(before) and changes.keys().isdisjoint(PRIOR_KEYS)
-        return after if same else _with_prior(after)
-    if not has_table(state):
-        return after
-    # A noise SD is in the units of the target that it was chosen for.
-    retargeted = "scenario" not in changes and _target(state) != _target(before)
-    if _states_a_prior(state):
-        return _with_new_guess(after) if _guess_is_stale(state, earlier, retargeted) else after
-    return _with_prior(after) if is_own_table(state) or retargeted else after
-
-
-def _model(state: State) -> tuple[object, ...]:
-    return sources.signature(state), design.signature(state)
-
-
-def _target(state: State) -> tuple[object, ...]:
-    return state.target, state.target in state.logs
-
-
-def _states_a_prior(state: State) -> bool:
-    return any(key in state.given for key in PRIOR_KEYS)
-
-
-def _with_prior(analysis: Analysis) -> Analysis:
-    blank = dict.fromkeys(PRIOR_KEYS)
-    flat = Analysis(_put(analysis.state, blank | FLAT), analysis)
-    chosen = automatic.choose(flat.design) | {"prior_auto": True}
-    return Analysis(_put(analysis.state, blank | chosen), flat)
-
-
-def _guess_is_stale(state: State, earlier: Analysis, retargeted: bool) -> bool:
-    """Tell whether σ was guessed for another target, or by us for other terms."""
-    if isinstance(state.noise_sd, str):
+def are_a_tables(state: State, target: str) -> bool:
+    """Tell whether a table's defaults hold, as far as can be told without a fit."""
+    if state.defaults:
+        return state.defaults == "table"
+    if _CONJUGATE & state.given.keys():  # A link that states a prior keeps its scenario's σ.
         return False
-    if retargeted:
-        return state.noise == "unknown" or "noise_sd" not in state.given
-    if state.noise == "known" or _model(state) == _model(earlier.state):
+    if not has_table(state) or is_own_table(state):
+        return is_own_table(state)
+    return target != _target_of(State({"scenario": state.scenario}))
+
+
+def may_be_contradicted(state: State, data: blr.Rows) -> bool:
+    """Tell whether the scenario's prior and σ are being tried on points that are not its own.
+
+    Points inside its frame count as its own: a lecturer drags them there to see the prior resist.
+    """
+    if state.defaults or state.given.keys() & {*PRIOR_KEYS, *NOISE_KEYS} or generator(state):
         return False
-    return math.isclose(state.noise_sd, automatic.noise_guess(earlier.design), rel_tol=0.006)
+    if not state.own_data:
+        return bool(_RESHAPING & state.given.keys()) and not SCENARIOS[state.scenario].process
+    scenario = State({"scenario": state.scenario})
+    frame = (scenario.x_range, scenario.y_range)
+    return len(data.inputs) > 1 or not all(
+        span and span[0] <= low and high <= span[1]
+        for span, (low, high) in zip(frame, data.ranges, strict=True)
+    )
 
 
-def _with_new_guess(analysis: Analysis) -> Analysis:
-    guess = float(f"{automatic.noise_guess(analysis.design):.3g}")
-    return Analysis(_put(analysis.state, {"noise_sd": guess}), analysis)
+def noise_guess(flat: blr.Fit) -> float:
+    """Return the SD of all rows' residuals; or of y, if too few rows are left to measure that."""
+    rows = flat.rows
+    spread, summary = float(rows.sds[-1]), flat.regression.summary(len(rows))
+    return as_sd(max(summary.residual_sd or spread, 1e-7 * spread), 4)
 
 
-def _disowned(analysis: Analysis) -> Analysis:
-    if "prior_auto" not in analysis.state.given:
-        return analysis
-    return Analysis(_put(analysis.state, {"prior_auto": None}), analysis)
-
-
-def _put(state: State, values: Changes, unless: Changes | None = None) -> State:
-    """Set keys without dropping any others, as `State.changed` would."""
-    new = {key: value for key, value in values.items() if (unless or {}).get(key) is None}
-    return State({key: value for key, value in (state.given | new).items() if value is not None})
+def _target_of(scenario: State) -> str:
+    if scenario.formula:
+        return blr.Formula.parse(scenario.formula).target.source.label
+    return f"log({scenario.target})" if scenario.target in scenario.logs else scenario.target or ""

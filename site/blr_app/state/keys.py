@@ -10,12 +10,14 @@ from blr_app.state.kinds import (
     SWITCH,
     Kind,
     choice,
+    line,
+    named,
     number,
     or_word,
     several,
     some_of,
     spans,
-    where,
+    such_that,
     whole,
     words,
 )
@@ -30,13 +32,20 @@ VERSION = 1
 MOST_POINTS = 10_000
 MOST_WEIGHTS = 250
 
-SD = number(1e-30, 1e30)
+TYPED_ERRORS = "y_sd"
+
+_SDS = (1e-30, 1e30)
+SD = number(*_SDS)
 POINTS = several(number(), 0, MOST_POINTS)
 PER_WEIGHT = several(number(), 1, MOST_WEIGHTS)
 NAME = words("a name")
-_LINE = words("an answer of up to 2,000 characters", r"(?s).{1,2000}")
-ANSWER = Kind(_LINE.wants, lambda items: _LINE.read([",".join(items)]))
+ANSWER = line("an answer", 2000)
 CONTROLS: dict[str, str] = {}  # Filled from the table below.
+
+
+def as_sd(value: float, digits: int = 12) -> float:
+    """Round a number, and bring it within what a key for an SD can hold."""
+    return float(f"{min(max(value, _SDS[0]), _SDS[1]):.{digits}g}")
 
 
 @dataclass(eq=False)
@@ -73,6 +82,13 @@ class Keys:
     # The data
     x = Key[Numbers | None](POINTS, None, "x", "Typed inputs. Further inputs are x2, x3, …")
     y = Key[Numbers | None](POINTS, None, "y", "Typed targets, one for each x.")
+    y_sd = Key[Numbers | None](POINTS, None, "Error bars", "Typed error bars, one for each y.")
+    levels = Key[Names](
+        some_of(words("input:level", r"(?s)\d{1,3}:.{0,500}"), most=MOST_POINTS),
+        (),
+        "Levels",
+        "Makes a typed input a group, whose values count its levels. Both count from 0.",
+    )
     data = Key[str | None](
         words("the address of a table inside this site", r"(?!.*\.\.)\w[\w .,+()/-]{0,300}"),
         None,
@@ -102,6 +118,18 @@ class Keys:
         some_of(NAME, 1, MOST_WEIGHTS), None, "Inputs", "The columns to predict from, or x's names."
     )
     logs = Key[Names](some_of(NAME), (), "Logarithms", "Columns replaced by their natural log.")
+    where = Key[str | None](
+        line("a condition"), None, "Rows", "Only the rows that meet this condition count."
+    )
+    without = Key[tuple[int, ...]](
+        several(whole(1, 10**9), 0, MOST_POINTS),
+        (),
+        "Rows left out",
+        "Rows to leave out, counted from 1 under the names.",
+    )
+    errors = Key[str | None](
+        line("a name", 500), None, "Error bars", "The column that holds each row's noise SD."
+    )
     n = Key[int | None](
         whole(0, 10**9), None, "Points seen", "Only the first n rows count; 0 shows the prior.", "N"
     )
@@ -119,6 +147,12 @@ class Keys:
     spread = Key(number(0, 1), 0.0, "Unequal spread", "Makes generated errors grow with x.")
 
     # The model
+    formula = Key[str | None](
+        line("a formula"),
+        None,
+        "Formula",
+        "The target and the terms, in place of target, inputs, logs and the basis.",
+    )
     basis = Key[Names](
         some_of(choice({name: family.label for name, family in BASES.items()}), 1),
         ("linear",),
@@ -161,8 +195,27 @@ class Keys:
         "The whole matrix, row by row, in place of prior_sd.",
         "S",
     )
+    priors = Key[tuple[tuple[str, float, float], ...]](
+        several(named("term:mean:sd", number(), SD), 0, 2 * MOST_WEIGHTS),
+        (),
+        "Priors",
+        "Normal priors by name, whatever σ is, in place of prior_sd. Other terms are flat.",
+    )
+    prior_off = Key(SWITCH, False, "Flat for now", "Uses a flat prior, and keeps the stated one.")
     prior_auto = Key(
-        SWITCH, False, "Automatic prior", "The prior was chosen for the table, not by the user."
+        SWITCH, False, "Default prior", "Drops the prior and noise, for the defaults of a table."
+    )
+    defaults = Key[str | None](
+        choice({"scenario": "The scenario's", "table": "A table's"}),
+        None,
+        "Defaults",
+        "Whose prior and noise fill in what is left out. Left out, the app decides.",
+    )
+    aside = Key[Names](
+        some_of(words("owner:key:value", r"(?s)[^:]*:\w+:.*"), most=2000),
+        (),
+        "Set aside",
+        "What the user chose for a target or a weight that is not in the model now.",
     )
     noise = Key(
         choice({"known": "Known", "unknown": "Unknown"}),
@@ -183,7 +236,7 @@ class Keys:
 
     # Questions put to the model
     level = Key(
-        where(
+        such_that(
             number(), "a probability between 0 and 1, such as 0.95", lambda p: 1e-9 < p < 1 - 1e-9
         ),
         0.95,
@@ -195,7 +248,7 @@ class Keys:
     )
     probe = Key[Numbers | None](PER_WEIGHT, None, "Probe", "Weights to try, one number for each.")
     pair = Key[tuple[int, ...]](
-        where(
+        such_that(
             several(whole(0, MOST_WEIGHTS), 2, 2), "two different weights", lambda p: p[0] != p[1]
         ),
         (0, 1),
@@ -279,6 +332,7 @@ class Keys:
 KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if isinstance(key, Key)}
 
 _NO_CONTROL = "v x y data file sheet encoding separator header formats logs truth prior_auto"
+_NO_CONTROL += " y_sd levels without prior_off defaults aside"
 _NO_CONTROL += (
     " question answer earlier homework worked page tabulate tab unfold views only controls"
 )

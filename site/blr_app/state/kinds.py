@@ -84,6 +84,24 @@ def words(wants: str, pattern: str = r"(?s).{1,500}") -> Kind[str]:
     return _single(wants, lambda text: text if re.fullmatch(pattern, text) else None)
 
 
+def line(what: str, longest: int = 10_000) -> Kind[str]:
+    """Free text, in which a comma is just a comma. It may be empty, to undo a scenario's."""
+    kind = words(f"{what} of up to {longest:,} characters", rf"(?s).{{0,{longest}}}")
+    return Kind(kind.wants, lambda items: kind.read([",".join(items)]))
+
+
+def named(wants: str, first: Kind[float], second: Kind[float]) -> Kind[tuple[str, float, float]]:
+    """A name and two numbers, with colons between. The name may hold colons too."""
+
+    def read(text: str) -> tuple[str, float, float] | None:
+        name, *numbers = text.rsplit(":", 2)
+        if len(numbers) < 2 or not 0 < len(name) <= 2000:
+            return None
+        return name, first.read(numbers[:1]), second.read(numbers[1:])
+
+    return _single(wants, read)
+
+
 def several(kind: Kind[U], least: int, most: int) -> Kind[tuple[U, ...]]:
     count = f"{least}" if least == most else f"{least} to {most:,}"
 
@@ -98,10 +116,10 @@ def several(kind: Kind[U], least: int, most: int) -> Kind[tuple[U, ...]]:
 def some_of(kind: Kind[str], least: int = 0, most: int = 200) -> Kind[tuple[str, ...]]:
     """Names, none of them twice."""
     names = several(kind, least, most)
-    return where(names, f"different names, each {kind.wants}", lambda v: len(set(v)) == len(v))
+    return such_that(names, f"different names, each {kind.wants}", lambda v: len(set(v)) == len(v))
 
 
-def where(kind: Kind[U], wants: str, holds: Callable[[U], bool], must: str = "") -> Kind[U]:
+def such_that(kind: Kind[U], wants: str, holds: Callable[[U], bool], must: str = "") -> Kind[U]:
     def read(items: Sequence[str]) -> U:
         if not holds(value := kind.read(items)):
             raise UnfitError(",".join(items), must or f"be {wants}")
@@ -123,7 +141,7 @@ def spans(count: int) -> Kind[tuple[float, ...]]:
         return all(high - low > max(1e-14 * abs(low), 1 / LARGEST) for low, high in pairs)
 
     wants = f"{2 * count} numbers, as {','.join(['low,high'] * count)}"
-    return where(several(number(), 2 * count, 2 * count), wants, rise, "run from low to high")
+    return such_that(several(number(), 2 * count, 2 * count), wants, rise, "run from low to high")
 
 
 SWITCH = _single("1 or 0", {"1": True, "0": False}.get)
@@ -131,6 +149,8 @@ SWITCH = _single("1 or 0", {"1": True, "0": False}.get)
 
 def plain(value: object) -> str:
     """Return one item as the text that `read` turns back into it."""
+    if isinstance(value, tuple):
+        return ":".join(map(plain, value))
     if isinstance(value, bool):
         return str(int(value))
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cache, cached_property
 from typing import Any
 from urllib.parse import unquote
@@ -18,6 +19,14 @@ _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
 OF_THE_COLUMNS = frozenset({"n", "at", "probe", "effect", "x_range", "y_range", "weight_range"})
 OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header"}
+OF_THE_DATA |= {"formula", "where", "without", "errors", "levels"}
+BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
+# What a user can choose in the units of one target.
+PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "priors", "prior_off")
+NOISE_KEYS = ("noise", "noise_sd", "noise_dof")
+_SHAPING = ("formula", "where", "without")
+# Giving one of these drops the others, and brings back a prior that was off.
+_SPREADS = ("prior_sd", "prior_cov", "priors")
 
 
 class State(Keys):
@@ -27,13 +36,34 @@ class State(Keys):
         self.given = dict(sorted(given.items(), key=lambda item: _place(item[0])))
         inherited = _scenario_values(given.get("scenario", KEYS["scenario"].default))
         self.own_data = any(source_of(name) for name in given)
-        unused = {"prior_cov"} if "prior_sd" in given else set()
+        unused = set(_SPREADS) if given.keys() & _SPREADS else set()
         if self.own_data:
             unused |= OF_THE_DATA | set(filter(source_of, inherited))
         if any(given.get(name, value) != value for name, value in _columns(inherited)):
             unused |= OF_THE_COLUMNS
-        self.values = {k: v for k, v in inherited.items() if k not in unused} | self.given
+        if any(given.get(name, inherited.get(name)) != inherited.get(name) for name in _SHAPING):
+            unused |= OF_THE_COLUMNS if "target" in inherited or "formula" in inherited else {"n"}
+        self._inherited = {k: v for k, v in inherited.items() if k not in unused}
+        self.values = self._layered({})
         self._check()
+
+    def _layered(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
+        values = {**self._inherited, **chosen, **self.given}
+        if values.get("prior_off"):
+            values["priors"] = ()
+        if values.get("prior_off") or "priors" in values:
+            values |= {"prior_sd": "flat", "prior_cov": None}
+        return values
+
+    def under(self, chosen: Mapping[str, Any]) -> "State":
+        """Return this state with the app's own choices for keys that it does not give."""
+        state = copy(self)
+        state.values = self._layered(chosen)
+        return state
+
+    def put(self, values: Mapping[str, object]) -> "State":
+        """Set keys to checked values, without dropping others as `changed` does. None removes."""
+        return State({k: v for k, v in (self.given | dict(values)).items() if v is not None})
 
     @classmethod
     def parse(cls, text: str) -> "State":
@@ -67,9 +97,13 @@ class State(Keys):
             kept = {k: v for k, v in kept.items() if k not in OF_THE_DATA | replaced}
         if self.y is None and any(new.get(k, v) != v for k, v in _columns(self.values)):
             kept = {name: value for name, value in kept.items() if name not in OF_THE_COLUMNS}
-        for name, rival in (("prior_sd", "prior_cov"), ("prior_cov", "prior_sd")):
-            if new.get(name) is not None:
-                kept.pop(rival, None)
+        dropped = {"n"} if any(new.get(k, kept.get(k)) != kept.get(k) for k in _SHAPING) else set()
+        if any(new.get(name) is not None for name in _SPREADS):
+            dropped |= {*_SPREADS, "prior_off"}
+        if new.get("formula"):
+            names = ("target", "inputs") if self.y is None else ()
+            dropped |= {*names, "logs", *BASIS_KEYS}
+        kept = {name: value for name, value in kept.items() if name not in dropped}
         return State({name: value for name, value in (kept | new).items() if value is not None})
 
     def pick(self, names: Sequence[str]) -> tuple[object, ...]:
@@ -77,9 +111,9 @@ class State(Keys):
         return tuple(getattr(self, name) for name in names)
 
     def _check(self) -> None:
-        if "prior_sd" in self.given and "prior_cov" in self.given:
+        if len(spreads := [name for name in _SPREADS if name in self.given]) > 1:
             raise InputError(
-                "prior_sd and prior_cov both set the prior's spread. Keep one of them."
+                f"{' and '.join(spreads)} both set the prior's spread. Keep one of them."
             )
         sources = sorted({source for name in self.given if (source := source_of(name))})
         if len(sources) > 1:
@@ -87,7 +121,8 @@ class State(Keys):
         further = sorted(filter(_FURTHER_INPUT.fullmatch, self.given), key=_place)
         if sources != ["x"]:
             return
-        for name in ("x", "y", *(f"x{i + 2}" for i in range(len(further)))):
+        bars = {"y_sd"} & self.given.keys()
+        for name in ("x", "y", *(f"x{i + 2}" for i in range(len(further))), *bars):
             if name not in self.given:
                 raise InputError(f"{name} is missing: typed points need it too.")
             if len(self.given[name]) != len(self.given["x"]):
@@ -156,7 +191,7 @@ def source_of(name: str) -> str | None:
     """Return the way of giving data that a key belongs to, if any: "x", "data" or "file"."""
     if name in ("data", "file"):
         return name
-    return "x" if name in ("x", "y") or _FURTHER_INPUT.fullmatch(name) else None
+    return "x" if name in ("x", "y", "y_sd") or _FURTHER_INPUT.fullmatch(name) else None
 
 
 def _columns(values: Mapping[str, Any]) -> list[tuple[str, Any]]:
@@ -179,11 +214,14 @@ def _coerce(name: str, value: object) -> Any:
     items = value if isinstance(value, list | tuple) else [value]
     if key_named(name).kind is POINTS and _sound_points(items):
         return tuple(items)  # A dragged point gives thousands, which need no trip through text.
+    if name == "priors":  # Each is a name with its two numbers.
+        return read(name, [plain(tuple(i) if isinstance(i, list) else i) for i in items])
     rows = [item if isinstance(item, list | tuple) else [item] for item in items]
     return read(name, [plain(item) for row in rows for item in row])
 
 
 _FREE_TEXT = {"data", "file", "sheet", "target", "inputs", "logs", "formats", "answer"}
+_FREE_TEXT |= {"formula", "where", "errors", "levels", "aside"}
 _ORDER = {name: place for place, name in enumerate(KEYS)}
 
 

@@ -1,43 +1,165 @@
-"""From one state to the next, with the rules that need to know the data and the model."""
+"""From one state to the next, with the rules that need to know the data and the model.
 
-from collections.abc import Mapping
+What the user chose stays with the target and the terms that it was chosen for.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from blr_app.analysis import Analysis
-from blr_app.data.store import is_own_table
-from blr_app.state import KEYS, State, defaults
+from blr_app.data.store import has_table, is_own_table
+from blr_app.state import columns
+from blr_app.state.aside import TERMS, WEIGHT, Aside
+from blr_app.state.keys import as_sd
+from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, State, source_of
+
+Changes = Mapping[str, object]
+
+_PER_WEIGHT = ("prior_mean", "prior_sd", "prior_cov")
+_OF_THE_INPUTS = ("at", "effect", "x_range", "y_range", "weight_range")
+# What release 0.1.0 wrote into a link, beside prior_auto=1, when it chose the prior itself.
+_ONCE_CHOSEN: tuple[dict[str, object], ...] = (
+    {"prior_sd": "flat", "noise": "unknown"},
+    {
+        "scale": "standard",
+        "prior_mean": (0,),
+        "prior_sd": (10,),
+        "noise": "unknown",
+        "noise_dof": 1,
+    },
+)
 
 
 def arrive(state: State, previous: Analysis | None) -> Analysis:
     """Take a whole state, as a link gives it."""
-    return defaults.on_arrival(Analysis(defaults.with_columns(state), previous)).checked()
+    stated = state.given.keys() & {*PRIOR_KEYS, *NOISE_KEYS}
+    chosen = any(all(state.values.get(k) == v for k, v in each.items()) for each in _ONCE_CHOSEN)
+    if "prior_auto" in state.given:
+        state = _without_auto(state, bool(state.given["prior_auto"] and (chosen or not stated)))
+    return _with_reference_weight(Analysis(columns.with_columns(state), previous)).checked()
 
 
-def advance(now: Analysis, changes: Mapping[str, object]) -> Analysis:
-    """Change some keys. Another number of weights drops what was given weight by weight."""
-    state = defaults.mended(now.state.changed(changes), now.state, changes)
-    after = Analysis(defaults.with_columns(state), now)
-    if after.design.size != now.design.size and "scenario" not in changes:
-        dropped = {k: v for k, v in _per_weight(after).items() if k not in changes}
-        if "prior_cov" in changes:
-            dropped.pop("prior_sd", None)
-        after = Analysis(after.state.changed(dropped), after)
-    return defaults.on_change(after, now, changes).checked()
+def advance(now: Analysis, changes: Changes) -> Analysis:
+    """Change some keys."""
+    state = now.state.changed(changes)
+    if "prior_auto" in state.given:
+        state = _without_auto(state, state.prior_auto)
+    if "scenario" in changes:
+        return Analysis(columns.with_columns(state), now).checked()
+    state = columns.with_columns(columns.mended(state, now.state, now.model.formula, changes))
+    if now.table_defaults and any(changes.get(k) is not None for k in (*PRIOR_KEYS, *NOISE_KEYS)):
+        state = state.put({"defaults": state.defaults or "table"})
+    after = Analysis(state, now)
+    if (after.model.formula, after.data) != (now.model.formula, now.data):
+        after = _carried_over(after, now, changes)
+    return after.checked()
 
 
-def _per_weight(analysis: Analysis) -> dict[str, object]:
-    state = analysis.state
-    dropped: dict[str, object] = {"probe": None, "prior_cov": None}
-    if max(state.pair) >= analysis.design.size:
-        dropped["pair"] = None
-    scenario = State({"scenario": state.scenario})
-    for name in ("prior_mean", "prior_sd"):
-        if _is_list(getattr(state, name)):
-            dropped[name] = KEYS[name].default if _is_list(getattr(scenario, name)) else None
-    if is_own_table(state) and (state.prior_cov is not None or "prior_sd" in dropped):
-        # The scenario's prior knows nothing of this table's units.
-        dropped |= {"prior_sd": "flat", "prior_auto": state.noise == "unknown" or None}
-    return dropped
+def _without_auto(state: State, to_defaults: bool) -> State:
+    if not to_defaults:
+        return state.put({"prior_auto": None})
+    blank = dict.fromkeys((*PRIOR_KEYS, *NOISE_KEYS, "prior_auto"))
+    return state.put(blank | {"defaults": None if is_own_table(state) else "table"})
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, tuple) and len(value) > 1
+def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
+    """Follow a change of rows or terms. Keys that the change itself gives are left as they are."""
+    state, aside = after.state, Aside(after.state)
+    new: dict[str, object] = {}
+    renamed = not has_table(state) and not changes.keys().isdisjoint({"target", "inputs"})
+    same_table = not any(map(source_of, changes))
+    if same_table and not renamed and after.data.inputs != now.data.inputs:
+        new |= dict.fromkeys(_OF_THE_INPUTS)
+    terms: Sequence[str] | None = _weights_named(now) if _lists(now.state) else None
+    if same_table and not renamed:
+        owners = zip((PRIOR_KEYS, NOISE_KEYS), _owners(now), _owners(after), strict=True)
+        for keys, old, owner in (each for each in owners if each[1] != each[2]):
+            new |= dict.fromkeys(keys) | aside.take(owner, keys)
+            for key in (key for key in keys if key in now.state.given):
+                aside.put(old, key, now.state.given[key])
+            if keys is PRIOR_KEYS:
+                if terms and now.state.given.keys() & _PER_WEIGHT:
+                    aside.put(old, TERMS, tuple(terms))
+                terms = aside.take_terms(owner)
+                new |= {"y_range": None, "weight_range": None, "probe": None}
+    moved = Analysis(state.put({k: v for k, v in new.items() if k not in changes}), after)
+    if after.design.terms != now.design.terms and not renamed:
+        new["probe"] = None
+        new |= {"pair": None} if max(state.pair) >= moved.design.size else {}
+    if terms and _lists(moved.state):
+        wanted = _weights_named(moved)
+        if terms != wanted and not (renamed and len(terms) == len(wanted)):
+            new |= _by_name(moved, terms, wanted, aside, changes)
+    new = {key: value for key, value in new.items() if key not in changes} | {"aside": aside.value}
+    if "prior_sd" in changes or "prior_cov" in changes:
+        new = {key: value for key, value in new.items() if key not in ("prior_sd", "prior_cov")}
+    carried = state.put(new)
+    return after if carried == state else Analysis(carried, moved)
+
+
+def _owners(analysis: Analysis) -> tuple[str, str]:
+    """Name what the prior, and what the noise, is measured in the units of."""
+    target, errors = analysis.data.target.name, analysis.model.errors
+    return target, f"{target} with error bars {errors}" if errors else target
+
+
+def _lists(state: State) -> list[str]:
+    """Return the keys that give a number for each weight."""
+    values = state.put({"prior_off": None}).values if state.prior_off else state.values
+    return [k for k in _PER_WEIGHT if isinstance(values.get(k), tuple) and len(values[k]) > 1]
+
+
+def _weights_named(analysis: Analysis) -> tuple[str, ...]:
+    """Return the weights that a conjugate prior is on, among which none is ever set aside."""
+    if not analysis.state.flat:
+        return analysis.design.terms
+    return Analysis(analysis.state.changed({"prior_sd": 1}), analysis).design.terms
+
+
+def _by_name(
+    analysis: Analysis, old: Sequence[str], new: Sequence[str], aside: Aside, changes: Changes
+) -> dict[str, object]:
+    """Give each weight its own numbers again. One that is new gets a mean of 0 and a wide SD."""
+    state, owner = analysis.state.put({"prior_off": None}), analysis.data.target.name
+    lists = [key for key in _lists(state) if key not in changes]
+    lists = [key for key in lists if key != "prior_cov" or "prior_sd" not in changes]
+    means = state.prior_mean if "prior_mean" in lists else (0.0,) * len(old)
+    cov = np.reshape(state.prior_cov or (), (len(old), -1)) if "prior_cov" in lists else None
+    sds = tuple(np.sqrt(cov.diagonal()).tolist()) if cov is not None else state.prior_sd
+    wide = analysis.wide_sd
+    sds = sds if cov is not None or "prior_sd" in lists else (wide,) * len(old)
+    known = dict(zip(old, zip(means, map(float, sds), strict=True), strict=True))
+    for name in (name for name in old if name not in new and known[name] != (0, wide)):
+        aside.put(owner, WEIGHT, (name, *known[name]))
+    known |= aside.take_weights(owner, new)
+    means, sds = zip(*(known.get(name, (0.0, wide)) for name in new), strict=True)
+    matrix = np.diag(np.square(sds))
+    if cov is not None:
+        both = [name for name in dict.fromkeys(new) if name in old]
+        here, there = ([names.index(name) for name in both] for names in (new, old))
+        matrix[np.ix_(here, here)] = cov[np.ix_(there, there)]
+    values = {"prior_mean": means, "prior_sd": sds, "prior_cov": tuple(matrix.ravel().tolist())}
+    return {key: values[key] for key in lists}
+
+
+def _with_reference_weight(analysis: Analysis) -> Analysis:
+    """Open a link from release 0.1.0 with groups, no intercept and a number for each weight.
+
+    Its first level had no weight then, which is the same as a weight held at 0.
+    """
+    state, design = analysis.state, analysis.design
+    firsts = [block.names[0] for block in design.blocks if block.levels]
+    if state.formula or not firsts or firsts[0] not in design.terms:
+        return analysis
+    place, size, new = design.terms.index(firsts[0]), design.size - 1, dict[str, object]()
+    for key, filler in (("prior_mean", 0.0), ("prior_sd", as_sd(0)), ("probe", 0.0)):
+        if isinstance(given := state.given.get(key), tuple) and len(given) == size > 1:
+            new[key] = (*given[:place], filler, *given[place:])
+    if state.prior_cov and len(state.prior_cov) == size**2:
+        cov = np.insert(
+            np.insert(np.reshape(state.prior_cov, (size, size)), place, 0, 0), place, 0, 1
+        )
+        cov[place, place] = 1e-58
+        new["prior_cov"] = tuple(cov.ravel().tolist())
+    return Analysis(state.put(new), analysis) if new else analysis

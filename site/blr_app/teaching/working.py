@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 import blr_core as blr
+from blr_app.analysis import needs
 from blr_app.analysis.analysis import Analysis
-from blr_app.analysis.shrinkage import in_raw_terms, penalty
 from blr_app.data.dataset import Array
 from blr_app.notes import Note, Undefined
+from blr_app.state.keys import as_sd
+from blr_core.inference.shrinkage import in_raw_terms, penalty
 
 _ROUNDING = 1e-13
 
@@ -25,7 +27,7 @@ class Working:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.state, self.design = analysis, analysis.state, analysis.design
         self.n, self.size = analysis.n, analysis.design.size
-        self.flat, self.unknown = analysis.prior.flat, analysis.state.noise == "unknown"
+        self.flat, self.unknown = analysis.prior.flat, analysis.prior.belief.dof is not None
         self.standard = analysis.design.standardised and not self.flat
 
     def value(self, step: str) -> Array:
@@ -56,9 +58,8 @@ class Working:
     @cached_property
     def standardised(self) -> list[tuple[str, float, float]]:
         """Each input whose powers are standardised, with its shift and scale."""
-        powers = self.standard and any(part.powers for part in self.design.parts)
-        inputs = enumerate(self.analysis.data.inputs if powers else ())
-        return [(v.name, *self.design.units(i)) for i, v in inputs if not v.levels]
+        units, blocks = self.design.units if self.standard else {}, self.design.blocks
+        return list(dict.fromkeys((blocks[i].factor.source.label, *units[i]) for i in units))
 
     @cached_property
     def psi(self) -> Array:
@@ -118,7 +119,7 @@ class Working:
                 "This likelihood needs one value of σ.",
                 "Take the noise as known",
                 noise="known",
-                noise_sd=float(f"{min(max(self.analysis.noise_sd, 1e-30), 1e30):.4g}"),
+                noise_sd=as_sd(self.analysis.noise_sd, 4),
             )
         weights = self._as_fitted(self.probe)
         return float(self.analysis.summary.log_likelihood(weights, self.analysis.noise_sd))
@@ -170,7 +171,9 @@ class Working:
 
     @property
     def penalty(self) -> float:
-        return penalty(self.analysis)
+        if lacking := needs.one_sd(self.analysis):
+            raise Undefined(lacking.text, lacking.offer, **lacking.changes)
+        return penalty(self.analysis.fit)
 
     @property
     def log_evidence(self) -> float:
@@ -249,7 +252,9 @@ class Working:
     @cached_property
     def _products(self) -> Array:
         """[Ψ y]ᵀ[Ψ y]. A flat prior is fitted in standard units, which are undone here."""
-        return _gram((in_raw_terms(self.analysis) if self.flat else self.analysis.summary).factor)
+        return _gram(
+            (in_raw_terms(self.analysis.fit) if self.flat else self.analysis.summary).factor
+        )
 
     def _as_fitted(self, weights: Array) -> Array:
         return self.design.to_working(weights) if self.flat else weights

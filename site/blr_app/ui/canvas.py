@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from blr_app.analysis import Analysis, Undefined
+from blr_app.analysis.needs import Need
 from blr_app.state.plots import PLOTS
 from blr_app.ui.chart import Chart
 from blr_app.ui.controls import control
@@ -30,7 +31,7 @@ class Canvas:
     """What a view's `draw(analysis, canvas)` draws on. It returns its template's variables.
 
     The template has the view's name, unless the variable `template` gives another.
-    A view that raises `Undefined` shows that note in its place.
+    A view whose `NEEDS` are not met, or that raises `Undefined`, shows that note in its place.
     """
 
     def __init__(self, name: str) -> None:
@@ -39,7 +40,9 @@ class Canvas:
         self.words = True  # Off for most steps of a drag, when the template is not rendered.
         self.charts: dict[str, Chart] = {}
         self._draw: Callable[[Analysis, Canvas], dict[str, object]]
-        self._draw = import_module(f"blr_app.views.{name}").draw
+        view = import_module(f"blr_app.views.{name}")
+        self._draw = view.draw
+        self._needs: tuple[Need, ...] = getattr(view, "NEEDS", ())
         self._used: list[Chart] = []
         self._jobs: dict[str, _Job[Any]] = {}
         self._wanted: list[_Job[Any]] = []
@@ -68,6 +71,13 @@ class Canvas:
         """Return `value`; but under a drag, what it was before the drag."""
         if not self._dragging or name not in self._kept:
             self._kept[name] = value
+        kept: T = self._kept[name]
+        return kept
+
+    def store(self, name: str, make: Callable[[], T]) -> T:
+        """Return something that lasts from one drawing to the next, making it the first time."""
+        if name not in self._kept:
+            self._kept[name] = make()
         kept: T = self._kept[name]
         return kept
 
@@ -119,11 +129,14 @@ class Canvas:
         self._hidden, self._dragging = analysis.state.hide, dragging
         self.words = words
         self._tabulated = analysis.state.tabulate
+        lacking = next(filter(None, (need(analysis) for need in self._needs)), None)
         try:
-            variables = self._draw(analysis, self)
+            variables = {} if lacking else self._draw(analysis, self)
         except Undefined as undefined:
+            lacking = undefined.note
+        if lacking:
             self._wanted = []
-            self.fragment.html = render("undefined", view=self.name, note=undefined.note)
+            self.fragment.html = render("undefined", view=self.name, note=lacking)
             return
         for chart in self._used:
             chart.finish()

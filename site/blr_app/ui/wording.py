@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from blr_tables.table import counted as counted
-from blr_tables.table import quoted as quoted
+from blr_core.errors import counted as counted
+from blr_core.errors import quoted as quoted
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

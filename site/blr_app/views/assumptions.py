@@ -4,28 +4,27 @@ import math
 
 import numpy as np
 
-from blr_app.analysis import Analysis, Note, Undefined
+from blr_app.analysis import Analysis, Note, needs
 from blr_app.analysis.axis_ranges import around
-from blr_app.analysis.diagnostics import Examination, examine
-from blr_app.analysis.experiment import Experiment, repeat
+from blr_app.analysis.experiment import repeat
+from blr_app.analysis.section import drawn_rows
 from blr_app.data.sources import DIALS, generator
 from blr_app.state.names import ASSUMPTIONS
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number, percent
+from blr_core.diagnostics.coverage import Experiment
+from blr_core.diagnostics.residuals import Examination, examine
 
+NEEDS = (needs.points,)
 _DIALS = dict(zip(ASSUMPTIONS, DIALS, strict=True))
 _GUIDE = Style("muted", width=1.2, dashed=True)
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, key = analysis.state, (analysis.design, analysis.n)
-    if analysis.n == 0:
-        more = {"n": len(analysis.data)} if len(analysis.data) else {}
-        text = "Assumptions are checked against points, and none has been seen."
-        raise Undefined(text, "See all points" * bool(more), **more)
-    found, fresh = canvas.latest("examination", key, lambda: examine(analysis))
+    found, fresh = canvas.latest("examination", key, lambda: examine(analysis.fit))
     variables: dict[str, object] = {
         "names": ASSUMPTIONS,
         "found": found,
@@ -60,7 +59,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 
 def _diagnostic(chart: Chart, name: str, found: Examination) -> Chart:
     finding = found.findings[name]
-    x, y = finding.points.x, finding.points.y
+    drawn = drawn_rows(len(finding.points.x))
+    x, y = finding.points.x[drawn], finding.points.y[drawn]
     across, up, guide = {
         "linearity": (found.across, "residual", "Zero"),
         "independence": ("row", "residual", "Zero"),

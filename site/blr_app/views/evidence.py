@@ -4,24 +4,19 @@ import math
 
 import numpy as np
 
-from blr_app.analysis import Analysis, Undefined, evidence_surface, model_sizes
+from blr_app.analysis import Analysis, Undefined, evidence_surface, model_sizes, needs
 from blr_app.analysis.axis_ranges import around, decades
 from blr_app.analysis.evidence_surface import EvidenceSurface
 from blr_app.analysis.model_sizes import Score
-from blr_app.analysis.shrinkage import one_sd
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 
+NEEDS = (needs.one_sd, needs.informative_points, needs.equal_noise)
 _BEST = Style("ink", 0, 1.5, edge=1, size=14)
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    one_sd(analysis)
-    if analysis.summary.rank == 0:
-        more = {"n": len(analysis.data)} if analysis.n < len(analysis.data) else {}
-        text = "The evidence is the probability of the points seen, and none bears on the weights."
-        raise Undefined(text, "See all points" * bool(more), **more)
     frame = canvas.steady("frame", evidence_surface.frame(analysis))
     key = (*evidence_surface.signature(analysis), frame)
     found, fresh = canvas.latest("surface", key, lambda: evidence_surface.survey(analysis, frame))
@@ -46,7 +41,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 def _surface(chart: Chart, analysis: Analysis, found: EvidenceSurface) -> Chart:
     prior, (across, up) = analysis.prior, found.frame
     units = ", standard units" * (analysis.state.scale == "standard")
-    noise = "noise SD σ" if analysis.state.noise == "known" else "guess at the noise SD"
+    noise = "noise SD σ" if analysis.model.noise.dof is None else "guess at the noise SD"
     chart.axes(
         Axis(across, f"prior SD{units}", decades(across)),
         Axis(up, noise, decades(up)),
@@ -67,16 +62,11 @@ def _surface(chart: Chart, analysis: Analysis, found: EvidenceSurface) -> Chart:
 
 
 def _comparison(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    state, key, shared = (
-        analysis.state,
-        model_sizes.signature(analysis),
-        model_sizes.settings(analysis),
-    )
-    models = canvas.later("rivals", key, lambda: model_sizes.summarise(analysis))
+    state, earlier = analysis.state, canvas.store("sizes", dict[int, Analysis])
     scores, fresh = canvas.latest(
         f"scores by {model_sizes.varied(state)}",
-        (key, *shared.items(), models is None),
-        lambda: iter(()) if models is None else model_sizes.score(models, shared),
+        model_sizes.family(analysis),
+        lambda: model_sizes.score(analysis, earlier),
     )
     variables: dict[str, object] = {"lacking": None, "scores": scores, "fresh": fresh}
     variables["now"] = model_sizes.current(state)

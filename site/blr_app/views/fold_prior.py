@@ -9,6 +9,8 @@ from blr_app.ui.canvas import Canvas
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state = analysis.state
     controls = canvas.controls(analysis, "prior_form")
+    if "priors" in state.values and not state.prior_off:
+        controls += canvas.controls(analysis, "priors")
     if not state.flat:
         controls += canvas.controls(analysis, "scale", "prior_mean")
     if state.prior_cov is not None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis import Analysis, section
+from blr_app.analysis import Analysis, needs, section
 from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.forecast import Forecast, density_bands
 from blr_app.ui.canvas import Canvas
@@ -11,6 +11,8 @@ from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 from blr_app.ui.wording import counted, number, percent
 from blr_app.views.marks import data_axes, draw_points
+
+NEEDS = (needs.posterior,)
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:

@@ -4,26 +4,28 @@ import math
 
 import numpy as np
 
-from blr_app.analysis import Analysis
+from blr_app.analysis import Analysis, needs
 from blr_app.analysis.axis_ranges import around, decades
-from blr_app.analysis.estimates import Estimates
-from blr_app.analysis.shrinkage import Path, confidence, path, penalty
+from blr_app.analysis.estimates import Estimates, confidence
 from blr_app.data.dataset import Array
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number, percent, subscript
 from blr_app.views.intervals import MOST_ROWS, draw_intervals
+from blr_core.inference.shrinkage import Path, path, penalty
 
+NEEDS = (needs.one_sd, needs.informative_points, needs.posterior)
 _MOST_NAMED = 10
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    value, found, terms = penalty(analysis), path(analysis), analysis.design.terms
+    value, found, terms = penalty(analysis.fit), path(analysis.fit), analysis.design.terms
     level, place = analysis.state.level, math.log10(value) if value else found.places[0]
     track = min(found.places[0], math.floor(place)), max(found.places[-1], math.ceil(place))
     track = canvas.steady("penalties", track)
-    credible, classical = Estimates.of(analysis.weights, level), confidence(analysis)
+    known = None if analysis.weights.dof else analysis.noise_sd
+    credible, classical = Estimates.of(analysis.weights, level), confidence(analysis, known)
     series = {"credible": ("Ridge, with credible interval", credible, Style("posterior", width=3))}
     if classical:
         style = Style("likelihood", marker="square")

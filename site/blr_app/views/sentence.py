@@ -9,14 +9,14 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, data = analysis.state, analysis.data
     if analysis.trouble:
         return {"n": analysis.n, "mean": None}
-    shown = data.inputs[state.effect]
-    line = state.basis == ("linear",) and len(data.inputs) == 1 and not shown.levels
+    line = analysis.polynomial and analysis.straight and bool(analysis.design.blocks)
     about = analysis.weights if line else analysis.predict(analysis.at[None])
     low, high = about.interval(state.level)
     places = settings(analysis)
     return {
         "n": analysis.n,
         "line": line,
+        "contradiction": next(iter(analysis.fit.contradictions), None),
         "target": data.target.name,
         "at": places.pop(state.effect),
         "held": places,

@@ -1,10 +1,12 @@
 """Each weight's estimate and interval: prior beside posterior beside least squares."""
 
-from blr_app.analysis import Analysis
+from blr_app.analysis import Analysis, needs
 from blr_app.analysis.estimates import Estimates, estimates
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.style import Style
 from blr_app.views.intervals import MOST_ROWS, draw_intervals
+
+NEEDS = (needs.posterior,)
 
 _LOOKS = {
     "prior": ("Prior", Style("prior", 0.6, 1.5, marker="triangle", size=8)),

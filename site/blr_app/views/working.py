@@ -1,10 +1,12 @@
 """The derivation with the current numbers in it, and a box in which to check a step."""
 
-from blr_app.analysis import Analysis
+from blr_app.analysis import Analysis, needs
 from blr_app.state.names import STEPS
 from blr_app.teaching.checker import check
 from blr_app.teaching.working import Working
 from blr_app.ui.canvas import Canvas
+
+NEEDS = (needs.conjugate, needs.equal_noise)
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.design import domain
 from blr_app.ui.controls.forms import Control, Maker, decade, ends, logarithmic, of_boxes
 from blr_app.ui.wording import boxed
+from blr_core.model.terms import domain
+
+
+def _domain(analysis: Analysis) -> tuple[float, float]:
+    return domain(analysis.data.x[:, analysis.state.effect], *analysis.state.domain or ())
 
 
 def _length(name: str, parts: Callable[[int], int]) -> Maker:
@@ -13,7 +17,7 @@ def _length(name: str, parts: Callable[[int], int]) -> Maker:
 
     def make(analysis: Analysis) -> Control:
         state = analysis.state
-        low, high = domain(state, analysis.data, state.effect)
+        low, high = _domain(analysis)
         value = getattr(state, name) or (high - low) / parts(state.count)
         size = decade(high - low)
         return logarithmic(name, boxed(value, 4), value, size - 2, size + 1)
@@ -24,5 +28,5 @@ def _length(name: str, parts: Callable[[int], int]) -> Maker:
 CONTROLS: dict[str, Maker] = {
     "width": _length("width", lambda count: max(count - 1, 1)),
     "period": _length("period", lambda count: 1),
-    "domain": of_boxes("domain", lambda a: ends(domain(a.state, a.data, a.state.effect))),
+    "domain": of_boxes("domain", lambda a: ends(_domain(a))),
 }

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from blr_app.analysis import Analysis
+from blr_app.data.dataset import Array
 from blr_app.state import KEYS, State
-from blr_app.state.keys import Key
+from blr_app.state.keys import Key, as_sd
 from blr_app.ui.controls.forms import (
     Box,
     Control,
@@ -21,24 +22,40 @@ from blr_app.ui.controls.forms import (
 from blr_app.ui.wording import boxed
 
 
-def _steepest(analysis: Analysis) -> int:
-    """Return the power of ten that a weight may reach if an input is tiny, or far from zero."""
-    data, state = analysis.data, analysis.state
-    stretch = np.max(np.hypot(1, data.centres[:-1]) / data.sds[:-1])
-    degree = state.degree if "polynomial" in state.basis else 1
-    return round(math.log10(data.sds[-1]) + degree * math.log10(stretch))
+def stated_sds(analysis: Analysis) -> Array | None:
+    """Return the SDs that the conjugate prior states, or stated before it was made flat."""
+    state, size = _as_stated(analysis), analysis.design.size
+    if state.prior_cov is not None:
+        return np.sqrt(state.prior_cov[:: math.isqrt(len(state.prior_cov)) + 1])
+    if isinstance(state.prior_sd, str):
+        return None
+    return np.array(state.prior_sd * size if len(state.prior_sd) == 1 else state.prior_sd)
+
+
+def overall(sds: Array) -> float:
+    """Return the geometric mean, which is where the slider stands for several SDs."""
+    return float(np.exp(np.log(sds).mean()))
+
+
+def _as_stated(analysis: Analysis) -> State:
+    state = analysis.state
+    if not state.prior_off:
+        return state
+    return state.put({"prior_off": None}).under({"prior_sd": "flat"} if analysis.table_defaults else {})
 
 
 def _prior_sd(analysis: Analysis) -> Control:
     state, prior = analysis.state, analysis.prior
     size = decade(math.hypot(analysis.data.sds[-1], analysis.data.centres[-1]))
     size = 0 if state.scale == "standard" else size
-    steep = _steepest(analysis) if state.own_data and state.scale == "raw" else size
+    steep = decade(analysis.design.largest_weight) if state.own_data and state.scale == "raw" else size
     text = "flat" if prior.flat else "varies" if prior.sd is None else boxed(prior.sd, 4)
     start = State({"scenario": state.scenario}).prior_sd  # Stays within reach once it is left.
     usual = -30 if isinstance(start, str) or state.own_data else decade(start[0])
+    sds = None if prior.flat or prior.sd else stated_sds(analysis)
+    place = prior.sd if sds is None else overall(sds)
     high = max(size + 2, steep + 2, usual)
-    slider = logarithmic("prior_sd", text, prior.sd, min(size, 0) - 2, high)
+    slider = logarithmic("prior_sd", "by name" if state.priors else text, place, min(size, 0) - 2, high)
     hint = "Chosen by the evidence." if state.prior_sd == "evidence" and prior.sd else ""
     hint += " In standard units." if state.scale == "standard" and not prior.flat else ""
     boxes: tuple[Box, ...] = ()
@@ -48,48 +65,54 @@ def _prior_sd(analysis: Analysis) -> Control:
 
 
 def _noise_sd(analysis: Analysis) -> Control:
-    state, sd = analysis.state, analysis.prior.noise_sd
-    if state.flat and state.noise == "unknown":
+    state, sd, guessed = analysis.state, analysis.prior.noise_sd, analysis.model.noise.dof
+    key = KEYS["noise_sd"] if analysis.data.errors is None else _ERROR_FACTOR
+    if state.flat and guessed:
         text = (
             "not yet estimated" if analysis.trouble else f"{boxed(analysis.noise_sd, 4)}, estimated"
         )
-        return Control(KEYS["noise_sd"], "reading", text, colour="likelihood")
-    size = decade(analysis.data.sds[-1])
+        return Control(key, "reading", text, colour="likelihood")
+    size = decade(analysis.data.sds[-1]) if analysis.data.errors is None else 0
     hint = "Chosen by the evidence." if state.noise_sd == "evidence" else ""
-    hint += " A guess, which the data revise." if state.noise == "unknown" else ""
+    hint += " A guess, which the data revise." if guessed else ""
     slider = logarithmic("noise_sd", boxed(sd, 4), sd, size - 2, size + 1)
-    return replace(slider, colour="likelihood", hint=hint)
+    return replace(slider, key=key, colour="likelihood", hint=hint)
 
 
 def _prior_form(analysis: Analysis) -> Control:
-    """Not a key of its own: a menu of the ways in which prior_sd and prior_cov can be given."""
-    state, prior, size = analysis.state, analysis.prior, analysis.design.size
-    listed = not isinstance(state.prior_sd, str) and state.prior_cov is None
-    sd = float(f"{prior.sd or 1:.4g}")
-    sds = np.full(size, state.prior_sd if listed else sd)
-    base = analysis.weak_prior if prior.flat else {}
-    each = listed and len(state.prior_sd) > 1
-    cov = {k: v for k, v in base.items() if k != "prior_sd"} | {
-        "prior_cov": np.diag(sds**2).tolist()
+    """Not a key of its own: a menu of the ways in which a prior can be given."""
+    stated, sds = _as_stated(analysis), stated_sds(analysis)
+    form = "flat" if stated.flat else "evidence" if sds is None else "one"
+    form = "each" if sds is not None and len(stated.prior_sd) > 1 else form
+    form = "named" if "priors" in stated.values else "cov" if stated.prior_cov else form
+    if sds is None:
+        sds = np.full(analysis.design.size, as_sd(analysis.prior.sd or analysis.wide_sd, 4))
+    sds = np.array([as_sd(sd) for sd in sds.tolist()])
+    choices: dict[str, tuple[str, dict[str, object]]] = {
+        "flat": ("Flat", {"prior_off": True}),
+        "named": ("For terms by name", {"priors": []}),
+        "one": ("One SD for all", {"prior_sd": as_sd(overall(sds), 4)}),
+        "each": ("An SD for each", {"prior_sd": sds.tolist()}),
+        "cov": ("Full covariance", {"prior_cov": np.diag(sds**2).tolist()}),
+        "evidence": ("By the evidence", {"prior_sd": "evidence"}),
     }
-    options = (
-        Option("One SD for all", {"prior_sd": sd} | base, listed and not each),
-        Option("An SD for each", base | {"prior_sd": sds.tolist()}, each),
-        Option("Full covariance", cov, state.prior_cov is not None),
-        Option("By the evidence", base | {"prior_sd": "evidence"}, not listed and bool(prior.sd)),
-        Option("Flat", {"prior_sd": "flat"}, prior.flat),
-    )
+    choices[form] = choices[form][0], {"prior_off": None}  # The way back from a flat prior.
+    now = "flat" if analysis.state.prior_off else form
+    options = tuple(Option(*choice, name == now) for name, choice in choices.items())
     return Control(_PRIOR_FORM, "menu", options=options)
 
 
 def _noise_form(analysis: Analysis) -> Control:
-    state = analysis.state
-    sd = float(f"{min(max(analysis.noise_sd, 1e-30), 1e30):.4g}")
-    chosen = state.noise == "known" and state.noise_sd == "evidence"
+    state, guessed = analysis.state, analysis.model.noise.dof is not None
+    bars, best = analysis.data.errors is not None, state.noise_sd == "evidence"
+    # Under a table's defaults the app's own guess follows the model, and is not written down.
+    own = analysis.table_defaults and not isinstance(state.given.get("noise_sd"), float)
+    sd = None if own or bars else as_sd(analysis.noise_sd, 4)
+    known, unknown = ("As given", "Up to a factor") if bars else ("Known", "Unknown")
     options = (
-        Option("Known", {"noise": "known", "noise_sd": sd}, state.noise == "known" and not chosen),
-        Option("By the evidence", {"noise": "known", "noise_sd": "evidence"}, chosen),
-        Option("Unknown", {"noise": "unknown", "noise_sd": sd}, state.noise == "unknown"),
+        Option(known, {"noise": "known", "noise_sd": sd}, not guessed and not best),
+        Option("By the evidence", {"noise": "known", "noise_sd": "evidence"}, best and not guessed),
+        Option(unknown, {"noise": "unknown", "noise_sd": sd}, guessed),
     )
     return Control(KEYS["noise"], "menu", options=options)
 
@@ -100,13 +123,29 @@ def _prior_cov(analysis: Analysis) -> Control:
     return Control(KEYS["prior_cov"], "matrix", "\n".join(rows), position=min(size, 8))
 
 
-_PRIOR_FORM: Key[str] = replace(KEYS["prior_sd"], label="Kind of prior", symbol="")
-_PRIOR_FORM.name = "prior_form"
+def _priors(analysis: Analysis) -> Control:
+    """A mean and an SD for each weight. NaN leaves both boxes empty, for a flat prior."""
+    stated, boxes = analysis.fit.stated, []
+    for place, term in enumerate(analysis.design.terms):
+        numbers = (stated[place].mean, stated[place].sd) if place in stated else (math.nan,) * 2
+        boxes += [Box(term, number) for number in numbers]
+    return Control(KEYS["priors"], "priors", boxes=tuple(boxes))
+
+
+def _relabelled(name: str, label: str, as_name: str = "") -> Key[object]:
+    key = replace(KEYS[name], label=label, symbol="")
+    key.name = as_name or name
+    return key
+
+
+_PRIOR_FORM = _relabelled("prior_sd", "Kind of prior", "prior_form")
+_ERROR_FACTOR = _relabelled("noise_sd", "Error bars times")
 
 CONTROLS: dict[str, Maker] = {
     "prior_sd": _prior_sd,
     "prior_form": _prior_form,
     "prior_cov": _prior_cov,
+    "priors": _priors,
     "prior_mean": of_boxes("prior_mean", lambda a: per_weight(a, a.state.prior_mean)),
     "noise": _noise_form,
     "noise_sd": _noise_sd,

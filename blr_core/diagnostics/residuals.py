@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-import blr_core as blr
-from blr_app.analysis.analysis import Analysis
-from blr_app.analysis.section import Points, drawn_rows
-from blr_app.data.dataset import Array
+from blr_core.arguments import Array
+from blr_core.diagnostics.checks import Check, diagnose
+from blr_core.inference.fit import Fit
+from blr_core.model.bases import Function
+from blr_core.numerics.special import quantile
 
 _MOST_ROWS = 5000
 _RUN = 50
@@ -19,10 +20,16 @@ Outcome = Literal["broken", "doubtful", "few", "holds", "untested"]
 
 
 @dataclass(frozen=True, eq=False)
+class Points:
+    x: Array
+    y: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
     """`trend` joins the means of groups of `points`, where there are enough to group."""
 
-    check: blr.Check
+    check: Check
     outcome: Outcome
     points: Points
     trend: Points | None = None
@@ -39,12 +46,14 @@ class Examination:
     across: str
 
 
-def examine(analysis: Analysis) -> Iterator[Examination | None]:
-    rows, design = examined_rows(analysis.n, analysis.design.size), analysis.design
-    x, y = analysis.x[rows], analysis.y[rows]
-    found = blr.diagnose(blr.Function(design.features), x, y)
+def examine(fit: Fit) -> Iterator[Examination | None]:
+    """Check the residuals, in two steps. Those of rows with error bars are in units of these."""
+    rows, design = examined_rows(fit.n, fit.design.size), fit.design
+    x, y = fit.x[rows], fit.y[rows]
+    errors = None if fit.rows.errors is None else fit.rows.errors[rows]
+    found = diagnose(Function(design.features, design.terms), x, y, errors)
     yield None
-    alone = len(analysis.data.inputs) == 1 and not analysis.data.inputs[0].levels
+    alone = len(fit.rows.inputs) == 1 and not fit.rows.inputs[0].levels
     across, free = x[:, 0] if alone else found.fitted, found.leverage < 1 - 1e-9
     spread = Points(across[free], np.abs(found.standardized[free]))
     plots = {
@@ -56,12 +65,11 @@ def examine(analysis: Analysis) -> Iterator[Examination | None]:
     spare = len(y) - round(float(found.leverage.sum()))
     findings = {}
     for name, points in plots.items():
-        check, drawn = found.checks[name], drawn_rows(len(points.x))
+        check = found.checks[name]
         trend = _trend(points) if name in ("linearity", "constant_variance") else None
-        shown = Points(points.x[drawn], points.y[drawn])
-        findings[name] = Finding(check, _outcome(check, spare), shown, trend)
-    label = analysis.data.inputs[0].name if alone else f"fitted {analysis.data.target.name}"
-    yield Examination(findings, analysis.n, len(y), int((~free).sum()) * (spare > 0), label)
+        findings[name] = Finding(check, _outcome(check, spare), points, trend)
+    label = fit.rows.inputs[0].name if alone else f"fitted {fit.rows.target.name}"
+    yield Examination(findings, fit.n, len(y), int((~free).sum()) * (spare > 0), label)
 
 
 def examined_rows(n: int, size: int) -> np.ndarray:
@@ -73,9 +81,9 @@ def examined_rows(n: int, size: int) -> np.ndarray:
     return (starts[:, None] + np.arange(_RUN)).ravel()
 
 
-def _outcome(check: blr.Check, spare: int) -> Outcome:
+def _outcome(check: Check, spare: int) -> Outcome:
     if check.p_value is None:
-        return "few" if "too few points" in (check.reason or "") else "untested"
+        return "few" if check.too_few else "untested"
     if check.p_value < 0.05:
         return "broken" if check.p_value < 0.01 else "doubtful"
     return "holds" if spare >= _ENOUGH_SPARE else "few"
@@ -86,7 +94,7 @@ def _against_normal(residuals: Array) -> Points:
     n = len(residuals)
     ranks = np.arange(n)
     ranks = ranks[(np.minimum(ranks, n - 1 - ranks) < 100) | (ranks % (1 + n // 200) == 0)]
-    scores = [blr.quantile((rank + 0.625) / (n + 0.25), None) for rank in ranks.tolist()]
+    scores = [quantile((rank + 0.625) / (n + 0.25), None) for rank in ranks.tolist()]
     return Points(np.array(scores), np.sort(residuals)[ranks])
 
 
