@@ -165,7 +165,7 @@ def _linearity(
         terms = [np.ones(len(u)), u]
         for _ in range(rank):
             terms.append(2 * u * terms[-1] - terms[-2])
-        return np.array(terms).T / bars[rows, None]
+        return np.array([term / bars[rows] for term in terms]).T
 
     return _added_terms(base, rank, chebyshev, 2, residuals)
 

@@ -39,7 +39,7 @@ def flat_belief(size: int, noise: Noise) -> Belief:
 def prior_of(given: Conjugate, noise: Noise | BestNoise, design: Design, seen: Summary) -> Prior:
     size = design.size
     shift, unit = design.target_units if given.standard else (0.0, 1.0)
-    mean = unit * _per_weight("mean", given.mean, size)
+    mean = unit * _per_weight("prior_mean", given.mean, size)
     mean[0] += shift
     if given.flat:
         # As a prior widens, the σ with the most evidence tends to the classical s.
@@ -50,7 +50,7 @@ def prior_of(given: Conjugate, noise: Noise | BestNoise, design: Design, seen: S
     if given.cov is not None:
         cov = unit**2 * _covariance(given.cov, size)
     elif not isinstance(given.sd, str):
-        sds = unit * _per_weight("SD", given.sd, size)
+        sds = unit * _per_weight("prior_sd", given.sd, size)
         one_sd = float(given.sd[0]) if len(set(given.sd)) == 1 else None
     if not isinstance(noise, BestNoise) and (sds is not None or cov is not None):
         belief = prior(FEATURES, mean, sds, cov, noise=noise, inputs=size)
@@ -63,7 +63,7 @@ def prior_of(given: Conjugate, noise: Noise | BestNoise, design: Design, seen: S
 def _per_weight(what: str, values: tuple[float, ...], size: int) -> Array:
     if len(values) not in (1, size):
         raise ModelError(
-            f"The prior {what} needs one number, or one for each of {counted(size, 'weight')},"
+            f"{what} needs one number, or one for each of {counted(size, 'weight')},"
             f" and has {len(values)}."
         )
     return np.ones(size) * values
@@ -72,14 +72,14 @@ def _per_weight(what: str, values: tuple[float, ...], size: int) -> Array:
 def _covariance(values: tuple[float, ...], size: int) -> Array:
     if len(values) != size**2:
         raise ModelError(
-            f"The prior covariance needs {counted(size**2, 'number')} for"
+            f"prior_cov needs {counted(size**2, 'number')} for"
             f" {counted(size, 'weight')}, and has {len(values)}."
         )
     cov = np.array(values).reshape(size, size)
     try:
         prior(FEATURES, weight_cov=cov, noise=conjugate_noise(1.0, None))
     except ValueError as error:
-        raise ModelError(str(error).replace("weight_cov", "The prior covariance")) from None
+        raise ModelError(str(error).replace("weight_cov", "prior_cov")) from None
     if cov.diagonal().min() < 1e-60:
-        raise ModelError("The prior covariance needs variances of at least 1e-60 on its diagonal.")
+        raise ModelError("prior_cov needs variances of at least 1e-60 on its diagonal.")
     return cov

@@ -49,7 +49,7 @@ class Design:
         self.terms = tuple(map(self._name, self.products))
         self.size = len(columns)
         if self.size == 0:
-            raise ModelError("This model has no weights. Give it an intercept or a term.")
+            raise ModelError("This leaves no weights. Give the model an intercept or a term.")
 
     def features(self, x: Array, raw: bool = False) -> Array:
         """Return Ψ for the rows of x; with `raw`, in the data's own units."""

@@ -151,11 +151,12 @@ class Rows:
 
 
 def two_valued(values: Array) -> bool:
-    """Tell whether a column takes two values only, many times over, as a switch does."""
+    """Tell whether a column takes two values only, each more than once, as a switch does."""
     if len(values) <= 4:
         return False
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return bool(low < high) and not ((values > low) & (values < high)).any()
+    lows, highs = int((values == low).sum()), int((values == high).sum())
+    return min(lows, highs) > 1 and lows + highs == len(values) - int(np.isnan(values).sum())
 
 
 def spread(values: Array) -> float:

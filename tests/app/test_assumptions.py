@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from blr_app.analysis import Analysis
-from blr_app.analysis.diagnostics import examine, examined_rows
+from blr_core.diagnostics.residuals import examine, examined_rows
 from blr_app.analysis.experiment import repeat
 from blr_app.data.sources import generator
 from blr_app.state import State
@@ -13,7 +13,7 @@ from tests.app.driver import Driver
 
 
 def examined(state):
-    return list(examine(Analysis(State.parse(state))))[-1]
+    return list(examine(Analysis(State.parse(state)).fit))[-1]
 
 
 def experiment(state):

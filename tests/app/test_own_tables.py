@@ -28,7 +28,7 @@ def test_the_defaults_give_nists_certified_values_for_norris(app):
     assert_allclose(found["mean"], [-0.262323073774029, slope], rtol=1e-10)
     assert_allclose(found["noise_sd"], 0.884796396144373, rtol=1e-10)
     assert_allclose(found["intervals"][1], stats.t.interval(0.95, 34, slope, error), rtol=1e-11)
-    assert "prior_sd=flat&prior_auto=1&noise=unknown" in app.state.text
+    assert "prior" not in app.state.text and "noise" not in app.state.text
 
 
 @pytest.mark.parametrize(
@@ -75,29 +75,6 @@ def test_the_default_columns(app, columns, chosen):
     assert (app.state.target, app.state.inputs) == ("y", (chosen,))
 
 
-def test_the_prior_follows_the_columns_until_the_user_sets_one(app):
-    app.load(SMALL, inputs=["a", "twice"])
-    assert (app.state.scale, app.state.prior_auto) == ("standard", True)
-    assert "collinear" in app.notes()
-    _, first, second = app.results()["mean"]
-    assert_allclose(first + 2 * second, np.polyfit(A, Y, 1)[0], rtol=1e-4)
-    app.set(inputs=["a"])
-    assert app.state.flat and not app.notes()
-    app.set(prior_sd=3)
-    app.set(inputs=["a", "twice"], target="b")
-    assert (app.state.prior_sd, app.state.scale, app.state.prior_auto) == ((3,), "raw", False)
-    app.set(prior_auto=True)
-    assert app.state.scale == "standard"
-
-
-@pytest.mark.parametrize(("rows", "flat"), [(2, False), (4, False), (5, True)])
-def test_a_flat_prior_needs_three_rows_more_than_weights(app, rows, flat):
-    found = app.load(text_of(a=A[:rows], y=Y[:rows]))
-    assert app.state.flat == flat
-    assert ("weak prior" in app.notes()) != flat
-    assert found["cov"] is not None
-
-
 @pytest.mark.parametrize("rows", [4, 8])
 @pytest.mark.parametrize("inputs", [["a"], ["a", "twice"]])
 def test_rescaling_a_column_changes_only_the_units(app, rows, inputs):
@@ -108,22 +85,10 @@ def test_rescaling_a_column_changes_only_the_units(app, rows, inputs):
     assert_allclose(slopes(1e-7, 3.7e9), slopes(1, 1), rtol=1e-7)
 
 
-def test_a_stated_prior_is_per_weight_and_in_the_users_units(app):
-    flat = app.load(text_of(a=1e4 + A, b=B, y=1e6 * Y))
-    app.ask("state_prior")
-    assert (app.state.scale, len(app.state.prior_sd), app.state.unfold) == ("raw", 2, ("prior",))
-    assert_allclose(app.results()["mean"], flat["mean"], rtol=1e-3)
-    app.ask("type", key="prior_mean", index="1", value="5")
-    app.ask("type", key="prior_sd", index="1", value="1e-6")
-    assert_allclose(app.results()["mean"][1], 5, rtol=1e-4)
-    app.set(inputs=["a", "b"])  # The weights that it spoke of are gone.
-    assert app.state.flat and app.state.prior_auto
-
-
 def test_a_link_to_data_gets_the_defaults_unless_it_gives_a_prior():
     app = Uploader("data=tables/small.csv", {"tables/small.csv": SMALL.encode()})
     assert_allclose(app.results()["mean"], np.polyfit(A, Y, 1)[::-1])
-    app.ask("replace", state=app.state.text.replace("prior_sd=flat", "prior_sd=2"))
+    app.ask("replace", state=app.state.text + "&prior_sd=2")
     assert (app.state.prior_sd, app.state.prior_auto) == ((2,), False)
     app.ask("replace", state="data=tables/small.csv")
     assert app.set(data=None) == ""
@@ -285,14 +250,6 @@ def test_the_far_end_of_the_prior_slider_is_close_to_flat_in_any_units(app, a):
     assert app.results()["mean"] == pytest.approx(np.polyfit(a, Y, 1)[::-1], rel=1e-3)
 
 
-def test_another_target_gets_its_own_guess_at_the_noise_under_the_users_prior(app):
-    app.load(text_of(a=A, y=Y, price=B * 1e5), prior_sd=1e7)
-    found = app.set(target="y") and app.results()
-    residuals = Y - np.polyval(np.polyfit(A, Y, 1), A)
-    assert found["noise_sd"] == pytest.approx(np.sqrt(residuals @ residuals / 6), rel=0.1)
-    assert app.state.prior_sd == (1e7,)
-
-
 @pytest.mark.parametrize(
     ("inputs", "words"),
     [
@@ -302,7 +259,7 @@ def test_another_target_gets_its_own_guess_at_the_noise_under_the_users_prior(ap
     ],
 )
 def test_the_sentence_owns_up_to_the_inputs_that_are_held(app, inputs, words):
-    app.load(SMALL, inputs=inputs, at=[1, 2, 3][: len(inputs)], basis="polynomial", degree=1)
+    app.load(SMALL, inputs=inputs, at=[1, 2, 3][: len(inputs)], basis="polynomial", degree=2)
     assert words in " ".join(app.html().split())
 
 

@@ -172,18 +172,17 @@ def test_bishop_s_points_prefer_a_cubic():
 
 def test_a_table_read_in_blocks_has_the_leave_one_out_error_of_the_whole():
     analysis = Analysis(State.parse("scenario=mauna_loa&compare=count&prior_sd=flat"))
-    *_, models = model_sizes.summarise(analysis)
-    *steps, scores = model_sizes.score({12: models[12]}, model_sizes.settings(analysis))
+    *steps, scores = model_sizes.score(analysis, models := {})
     q, _ = np.linalg.qr(models[12].design.features(analysis.x))
     missed = (analysis.y - q @ (q.T @ analysis.y)) / (1 - (q**2).sum(axis=1))
-    assert len(steps) > 1
-    assert scores[0].left_out == pytest.approx(np.sqrt(np.mean(missed**2)))
+    assert len(steps) > len(scores)
+    assert scores[-1].left_out == pytest.approx(np.sqrt(np.mean(missed**2)))
 
 
 def test_a_slider_starts_only_the_work_that_depends_on_it(monkeypatch):
     driver = finished("tab=evidence")
     monkeypatch.setattr("blr_app.analysis.evidence_surface.survey", None)
-    monkeypatch.setattr("blr_app.analysis.model_sizes.summarise", None)
+    monkeypatch.setattr("blr_core.inference.regression.Regression.between", None)
     assert not driver.ask("set", changes={"level": 0.5, "at": 0.3})["busy"]
     before = driver.drawn("rival_evidence", "evidence")["y"].copy()
     assert driver.ask("set", changes={"prior_sd": 0.3, "noise_sd": 0.25})["busy"]
@@ -198,7 +197,6 @@ def test_a_slider_starts_only_the_work_that_depends_on_it(monkeypatch):
     [
         ("tab=ridge&prior_sd=1,2", "Use one SD"),
         ("tab=evidence&prior_cov=1,0,0,2", "Use one SD"),
-        ("tab=evidence&scenario=wrong_prior", "Use one for all"),
         ("tab=evidence&n=0", "See all points"),
         ("tab=evidence&prior_sd=flat", "Use a normal prior"),
         ("tab=working", "Place the probe"),

@@ -31,7 +31,10 @@ def assert_holds(found, stored, place="results"):
 def test_a_released_link_keeps_its_results(app, link):
     app.files["flats.csv"] = (RELEASED / "flats.csv").read_bytes()
     app.ask("replace", state=link)
-    assert_holds(app.results(), RESULTS[link])
+    stored = RESULTS[link]
+    if link == "scenario=penguins":  # The default case is now one that could occur in its species.
+        stored = {key: value for key, value in stored.items() if key != "prediction"}
+    assert_holds(app.results(), stored)
 
 
 def test_released_saved_work_keeps_its_results(app):

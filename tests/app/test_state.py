@@ -113,11 +113,11 @@ def test_a_wrong_link_is_refused_by_name(text, message):
         ("n=3&views=data&controls=n", {"scenario": "sine"}, "scenario=sine&views=data&controls=n"),
         ("n=3&at=1&probe=0,0&noise_sd=2", {"x": [1], "y": [2]}, "x=1&y=2&noise_sd=2"),
         ("n=3&at=1", {"x": [1], "y": [2], "at": 5}, "x=1&y=2&at=5"),
-        ("probe=0,0&prior_mean=1,2&prior_sd=3,4", {"basis": "polynomial"}, "basis=polynomial"),
+        ("probe=0,0", {"basis": "polynomial"}, "basis=polynomial"),
         ("prior_mean=1&prior_sd=3", {"intercept": 0}, "intercept=0&prior_mean=1&prior_sd=3"),
         ("prior_sd=3", {"prior_cov": [[2, 1], [1, 2]]}, "prior_cov=2,1,1,2"),
         ("prior_cov=2,1,1,2", {"prior_sd": "flat"}, "prior_sd=flat"),
-        ("scenario=wrong_prior", {"intercept": 0}, "scenario=wrong_prior&intercept=0&prior_mean=0"),
+        ("prior_sd=3&prior_off=1", {"prior_sd": 2}, "prior_sd=2"),
     ],
 )
 def test_a_change_drops_the_keys_that_it_makes_meaningless(before, changes, after):

@@ -3,6 +3,7 @@
 import json
 import re
 
+from blr_app.actions.priors import slid
 from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis
 from blr_app.data.store import TABLE_KEYS
@@ -28,7 +29,8 @@ def _choose(analysis: Analysis, request: Request) -> Changes:
 
 def _slide(analysis: Analysis, request: Request) -> Changes:
     value = float(request["value"])
-    return {request["key"]: float(f"{10**value:.3g}") if "log" in request else value}
+    value = float(f"{10**value:.3g}") if "log" in request else value
+    return slid(analysis, value) if request["key"] == "prior_sd" else {request["key"]: value}
 
 
 def _type(analysis: Analysis, request: Request) -> Changes:
@@ -45,6 +47,10 @@ def _type(analysis: Analysis, request: Request) -> Changes:
 def _typed(analysis: Analysis, request: Request) -> Changes:
     """One box: a key's only number, or the `index`th of its numbers. Empty removes the key."""
     key, text = request["key"], request["value"].strip()
+    if key in ("formula", "where", "errors"):
+        return {key: text or None}
+    if not text and "index" in request and key in ("prior_mean", "prior_sd"):
+        text = "0" if key == "prior_mean" else repr(analysis.wide_sd)  # The other boxes stay.
     if not text or text in ("flat", "evidence"):
         return {key: text or None}
     if key == "level" and text.endswith("%"):

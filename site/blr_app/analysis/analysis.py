@@ -156,13 +156,10 @@ class Analysis:
     @property
     def weak_prior(self) -> dict[str, object]:
         """Changes that give a proper prior in place of a flat one, whatever the data's units."""
-        return {"scale": "standard", "prior_mean": 0, "prior_sd": 10} | (
-            {} if self.table_defaults or self.trouble or not self.state.flat else self._same_noise
-        )
-
-    @property
-    def _same_noise(self) -> dict[str, object]:
-        return {} if self.posterior.dof is None else {"noise_sd": as_sd(self.noise_sd, 3)}
+        changes: dict[str, object] = {"scale": "standard", "prior_mean": 0, "prior_sd": 10}
+        if self.table_defaults or self.prior.belief.dof is None:
+            return changes
+        return changes | {"noise_sd": defaults.noise_guess(self.fit)}
 
     @property
     def wide_sd(self) -> float:

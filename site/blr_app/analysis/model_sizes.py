@@ -10,6 +10,7 @@ from blr_app.errors import REFUSALS
 from blr_app.notes import Undefined
 from blr_app.state import State
 from blr_app.state.bases import POWERS
+from blr_app.state.model import model_of
 from blr_app.state.transition import advance
 from blr_core.diagnostics.errors import left_out_error, training_error
 
@@ -62,8 +63,8 @@ def family(analysis: Analysis) -> tuple[object, ...]:
         raise Undefined("Degrees and counts are compared for a basis, and this model is a formula.")
     if all(variable.levels for variable in analysis.data.inputs):
         raise Undefined("Every input is text, so there is no degree or count to choose.")
-    smallest = Analysis(state.changed(changes_for(state, 1)), analysis)
-    return analysis.data, analysis.n, varied(state), values(state), replace(smallest.model, seed=0)
+    smallest = model_of(state.changed(changes_for(state, 1)), analysis.source)
+    return analysis.data, analysis.n, analysis.table_defaults, values(state), smallest
 
 
 def score(analysis: Analysis, earlier: dict[int, Analysis]) -> Iterator[list[Score] | None]:

@@ -56,10 +56,10 @@ def may_be_contradicted(state: State, data: blr.Rows) -> bool:
     )
 
 
-def noise_guess(flat: blr.Fit) -> float:
+def noise_guess(fit: blr.Fit) -> float:
     """Return the SD of all rows' residuals; or of y, if too few rows are left to measure that."""
-    rows = flat.rows
-    spread, summary = float(rows.sds[-1]), flat.regression.summary(len(rows))
+    rows = fit.rows
+    spread, summary = float(rows.sds[-1]), fit.regression.summary(len(rows))
     return as_sd(max(summary.residual_sd or spread, 1e-7 * spread), 4)
 
 

@@ -44,6 +44,8 @@ def formula_of(state: State, source: Source) -> blr.Formula:
         raise InputError(f"{quoted(target)} cannot be both the target and an input.")
     if stray := [name for name in state.logs if name not in source.columns]:
         raise InputError(f"logs names {quoted(stray[0])}, and there is no such column.")
+    for name in (name for name in state.logs if isinstance(source.columns[name], blr.Labels)):
+        raise InputError(f"{quoted(name)} has no logarithm, as it is not a number.")
     plain = {name: Factor(_column(name, name in state.logs)) for name in (*inputs, target)}
     curved = state.basis != ("linear",)
     factors = []

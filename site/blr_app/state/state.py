@@ -26,7 +26,7 @@ PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "priors", "prior_o
 NOISE_KEYS = ("noise", "noise_sd", "noise_dof")
 _SHAPING = ("formula", "where", "without")
 # Giving one of these drops the others, and brings back a prior that was off.
-_SPREADS = ("prior_sd", "prior_cov", "priors")
+SPREADS = ("prior_sd", "prior_cov", "priors")
 
 
 class State(Keys):
@@ -36,7 +36,7 @@ class State(Keys):
         self.given = dict(sorted(given.items(), key=lambda item: _place(item[0])))
         inherited = _scenario_values(given.get("scenario", KEYS["scenario"].default))
         self.own_data = any(source_of(name) for name in given)
-        unused = set(_SPREADS) if given.keys() & _SPREADS else set()
+        unused = set(SPREADS) if given.keys() & SPREADS else set()
         if self.own_data:
             unused |= OF_THE_DATA | set(filter(source_of, inherited))
         if any(given.get(name, value) != value for name, value in _columns(inherited)):
@@ -98,8 +98,8 @@ class State(Keys):
         if self.y is None and any(new.get(k, v) != v for k, v in _columns(self.values)):
             kept = {name: value for name, value in kept.items() if name not in OF_THE_COLUMNS}
         dropped = {"n"} if any(new.get(k, kept.get(k)) != kept.get(k) for k in _SHAPING) else set()
-        if any(new.get(name) is not None for name in _SPREADS):
-            dropped |= {*_SPREADS, "prior_off"}
+        if any(new.get(name) is not None for name in SPREADS):
+            dropped |= {*SPREADS, "prior_off"}
         if new.get("formula"):
             names = ("target", "inputs") if self.y is None else ()
             dropped |= {*names, "logs", *BASIS_KEYS}
@@ -111,7 +111,7 @@ class State(Keys):
         return tuple(getattr(self, name) for name in names)
 
     def _check(self) -> None:
-        if len(spreads := [name for name in _SPREADS if name in self.given]) > 1:
+        if len(spreads := [name for name in SPREADS if name in self.given]) > 1:
             raise InputError(
                 f"{' and '.join(spreads)} both set the prior's spread. Keep one of them."
             )

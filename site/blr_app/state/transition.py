@@ -3,7 +3,7 @@
 What the user chose stays with the target and the terms that it was chosen for.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from blr_app.data.store import has_table, is_own_table
 from blr_app.state import columns
 from blr_app.state.aside import TERMS, WEIGHT, Aside
 from blr_app.state.keys import as_sd
-from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, State, source_of
+from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, SPREADS, State, source_of
 
 Changes = Mapping[str, object]
 
@@ -71,7 +71,8 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
     same_table = not any(map(source_of, changes))
     if same_table and not renamed and after.data.inputs != now.data.inputs:
         new |= dict.fromkeys(_OF_THE_INPUTS)
-    terms: Sequence[str] | None = _weights_named(now) if _lists(now.state) else None
+    lists = _lists(now)
+    terms: Sequence[str] | None = _weights_named(now) if lists else None
     if same_table and not renamed:
         owners = zip((PRIOR_KEYS, NOISE_KEYS), _owners(now), _owners(after), strict=True)
         for keys, old, owner in (each for each in owners if each[1] != each[2]):
@@ -82,19 +83,19 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
                 if terms and now.state.given.keys() & _PER_WEIGHT:
                     aside.put(old, TERMS, tuple(terms))
                 terms = aside.take_terms(owner)
+                lists = [key for key in _PER_WEIGHT if _is_list(new[key])]
                 new |= {"y_range": None, "weight_range": None, "probe": None}
-    moved = Analysis(state.put({k: v for k, v in new.items() if k not in changes}), after)
+    new = {key: new[key] for key in _not_replaced(new, changes)}
+    moved = Analysis(state.put(new), after) if new else after
     if after.design.terms != now.design.terms and not renamed:
         new["probe"] = None
         new |= {"pair": None} if max(state.pair) >= moved.design.size else {}
-    if terms and _lists(moved.state):
+    if terms:
         wanted = _weights_named(moved)
         if terms != wanted and not (renamed and len(terms) == len(wanted)):
-            new |= _by_name(moved, terms, wanted, aside, changes)
-    new = {key: value for key, value in new.items() if key not in changes} | {"aside": aside.value}
-    if "prior_sd" in changes or "prior_cov" in changes:
-        new = {key: value for key, value in new.items() if key not in ("prior_sd", "prior_cov")}
-    carried = state.put(new)
+            new |= _by_name(moved, terms, wanted, aside, _not_replaced(lists, changes))
+    new = {key: new[key] for key in _not_replaced(new, changes)}
+    carried = state.put(new | {"aside": aside.value})
     return after if carried == state else Analysis(carried, moved)
 
 
@@ -104,10 +105,23 @@ def _owners(analysis: Analysis) -> tuple[str, str]:
     return target, f"{target} with error bars {errors}" if errors else target
 
 
-def _lists(state: State) -> list[str]:
-    """Return the keys that give a number for each weight."""
+def _lists(analysis: Analysis) -> list[str]:
+    """Return the keys that give a number for each weight, or did before all but one left."""
+    state = analysis.state
     values = state.put({"prior_off": None}).values if state.prior_off else state.values
-    return [k for k in _PER_WEIGHT if isinstance(values.get(k), tuple) and len(values[k]) > 1]
+    alone = state.given if analysis.design.size == 1 and state.aside else {}
+    numbers = {key: value for key in _PER_WEIGHT if isinstance(value := values.get(key), tuple)}
+    return [key for key, value in numbers.items() if _is_list(value) or key in alone]
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) > 1
+
+
+def _not_replaced(keys: Iterable[str], changes: Changes) -> list[str]:
+    """Return the keys that a change leaves open. Any of the spreads replaces the others."""
+    spread = not changes.keys().isdisjoint(SPREADS)
+    return [key for key in keys if key not in changes and not (spread and key in SPREADS)]
 
 
 def _weights_named(analysis: Analysis) -> tuple[str, ...]:
@@ -118,12 +132,10 @@ def _weights_named(analysis: Analysis) -> tuple[str, ...]:
 
 
 def _by_name(
-    analysis: Analysis, old: Sequence[str], new: Sequence[str], aside: Aside, changes: Changes
+    analysis: Analysis, old: Sequence[str], new: Sequence[str], aside: Aside, lists: list[str]
 ) -> dict[str, object]:
     """Give each weight its own numbers again. One that is new gets a mean of 0 and a wide SD."""
     state, owner = analysis.state.put({"prior_off": None}), analysis.data.target.name
-    lists = [key for key in _lists(state) if key not in changes]
-    lists = [key for key in lists if key != "prior_cov" or "prior_sd" not in changes]
     means = state.prior_mean if "prior_mean" in lists else (0.0,) * len(old)
     cov = np.reshape(state.prior_cov or (), (len(old), -1)) if "prior_cov" in lists else None
     sds = tuple(np.sqrt(cov.diagonal()).tolist()) if cov is not None else state.prior_sd

@@ -45,7 +45,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 
 def _belief(chart: Chart, analysis: Analysis, across: Section) -> None:
     level, x = analysis.state.level, across.x
-    straight = analysis.state.basis == ("linear",) and not across.variable.levels
+    straight = analysis.straight and not across.variable.levels
     ends = [0, -1] if straight else slice(None)  # Long strokes are quicker than many short ones.
     name: Colour = "posterior" if analysis.n else "prior"
     low, high = across.prediction.interval(level)

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from blr_app.analysis import Analysis, Undefined
-from blr_app.analysis.experiment import Experiment, repeat
+from blr_app.analysis.experiment import repeat
 from blr_app.data.sources import generator
 from blr_app.errors import InputError
 from blr_app.state.names import STEPS
 from blr_app.teaching.working import Working
 from blr_app.ui.wording import number
+from blr_core.diagnostics.coverage import Experiment
 
 _REQUEST = re.compile(r"(\w+)((?:\[-?\d+\])*)(?::(,?\.\d[f%]))?")
 

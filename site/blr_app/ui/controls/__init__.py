@@ -26,4 +26,4 @@ def control(name: str, analysis: Analysis) -> Control:
     if kind.bounds and kind.bounds[1] <= 10_000:
         step = 1 if isinstance(key.default, int) else 0.01
         return Control(key, "slider", boxed(value), value, Track(*kind.bounds, step))
-    return Control(key, "box", "" if value is None else boxed(value))
+    return Control(key, "box", boxed(value) if isinstance(value, int | float) else value or "")

@@ -41,21 +41,27 @@ def _as_stated(analysis: Analysis) -> State:
     state = analysis.state
     if not state.prior_off:
         return state
-    return state.put({"prior_off": None}).under({"prior_sd": "flat"} if analysis.table_defaults else {})
+    return state.put({"prior_off": None}).under(
+        {"prior_sd": "flat"} if analysis.table_defaults else {}
+    )
 
 
 def _prior_sd(analysis: Analysis) -> Control:
     state, prior = analysis.state, analysis.prior
     size = decade(math.hypot(analysis.data.sds[-1], analysis.data.centres[-1]))
     size = 0 if state.scale == "standard" else size
-    steep = decade(analysis.design.largest_weight) if state.own_data and state.scale == "raw" else size
+    steep = (
+        decade(analysis.design.largest_weight) if state.own_data and state.scale == "raw" else size
+    )
     text = "flat" if prior.flat else "varies" if prior.sd is None else boxed(prior.sd, 4)
     start = State({"scenario": state.scenario}).prior_sd  # Stays within reach once it is left.
     usual = -30 if isinstance(start, str) or state.own_data else decade(start[0])
     sds = None if prior.flat or prior.sd else stated_sds(analysis)
     place = prior.sd if sds is None else overall(sds)
     high = max(size + 2, steep + 2, usual)
-    slider = logarithmic("prior_sd", "by name" if state.priors else text, place, min(size, 0) - 2, high)
+    slider = logarithmic(
+        "prior_sd", "by name" if state.priors else text, place, min(size, 0) - 2, high
+    )
     hint = "Chosen by the evidence." if state.prior_sd == "evidence" and prior.sd else ""
     hint += " In standard units." if state.scale == "standard" and not prior.flat else ""
     boxes: tuple[Box, ...] = ()
