@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from blr_app.analysis import Analysis
-from blr_core.diagnostics.residuals import examine, examined_rows
 from blr_app.analysis.experiment import repeat
 from blr_app.data.sources import generator
 from blr_app.state import State
+from blr_core.diagnostics.residuals import examine, examined_rows
 from tests.app.driver import Driver
 
 

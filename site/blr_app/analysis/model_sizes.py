@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from blr_app.analysis.analysis import Analysis
 from blr_app.errors import REFUSALS
