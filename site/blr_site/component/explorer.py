@@ -21,6 +21,7 @@ from blr_app.data import store
 from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.transition import advance, arrive
+from blr_core import Fit
 from blr_site.component.link import NO_SITE, Visitor, built_site
 from blr_site.component.picture import NotebookPicture, as_html
 from blr_site.component.place import Place
@@ -48,6 +49,12 @@ class Explorer(JSComponent):
         self._author = self._latest = Visitor(State({}), files or {})
         self._adopt(lambda: arrive(State.parse(self.state), None))
         self.param.watch(self._state_set, "state")
+
+    @property
+    def fit(self) -> Fit | None:
+        """The fit on screen, or None where the figure says that there is none."""
+        with self._working():
+            return None if self._analysis.trouble else self._analysis.fit
 
     def set(self, **changes: object) -> None:
         """Change some keys and keep the rest, as in `set(prior_sd=0.5)`. None removes a key."""
@@ -102,7 +109,8 @@ class Explorer(JSComponent):
     def _process_event(self, event: Any) -> None:
         message = json.loads(event.data)
         with _turn:
-            place = self._places[event.model.id]
+            if not (place := self._places.get(event.model.id)):  # It was removed meanwhile.
+                return
             if changed := place.answer(message):
                 self._latest = place.visitor
                 self._show(changed, [place.visitor])
