@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import cast
 
 import numpy as np
 
+from blr_tables import limits
 from blr_tables.cells import Cell, text_of
 from blr_tables.columns import Cells
 from blr_tables.errors import TableError
+from blr_tables.header import find_layout
 from blr_tables.layout import VALUES, Layout, Row
 from blr_tables.table import Floats, Indices, counted, quoted
-from blr_tables.totals import STATISTIC, SUMMARY
+from blr_tables.totals import SUMMARY
 
 FOOT = 200
 """How many rows at the end are searched for a footer."""
@@ -25,10 +28,9 @@ _REPEATS = "Skipped {rows} repeating the header ({where})."
 _COMMENTS = "Skipped {rows} of comments ({where})."
 _PROSE = "Skipped {rows} of text ({where}: {text})."
 _FOOTER = "Skipped {rows} below the table ({where}: {text})."
-_ENDED = "Stopped at {where}, where another table or a note begins ({text})."
+_ENDED = "Skipped {rows} of another table or a note ({where}: {text})."
 _SUMMARIES = "Left out {rows} of totals or other summaries ({where}: {text})."
 _OVERFULL = "Left out {rows} with more cells than the table has columns ({where}: {text})."
-_MAYBE = "perhaps a summary"
 
 Packed = tuple[Floats | None, str | None]
 """A block of one column: its numbers, with NaN for text, and its texts as lines of one string."""
@@ -47,21 +49,39 @@ class Body:
     typed: bool = False
     """Whether cells may be numbers, as in a workbook."""
     n_rows: int = 0
-    ended: bool = False
-    """Whether another table has begun, so that no more rows belong to this one."""
+    assumed: dict[str, str] = field(default_factory=dict)
+    """The format of each column whose numbers were converted as they were read."""
     _blocks: list[tuple[Indices, list[Packed]]] = field(default_factory=list)
     _held: list[tuple[int, Sequence[Cell]]] = field(default_factory=list)
     _after_gap: bool = False
     _counts: Counter[str] = field(default_factory=Counter)
     _first: dict[str, Row] = field(default_factory=dict)
 
+    @property
+    def key(self) -> int:
+        """The first column that is not empty, where a row shows if it is not data."""
+        return next((j for j, kind in enumerate(self.layout.kinds) if kind), 0)
+
+    @property
+    def ended(self) -> bool:
+        """Whether another table has begun, so that no more rows belong to this one."""
+        return _ENDED in self._first
+
+    def is_plain(self, firsts: Sequence[Cell]) -> bool:
+        """Whether rows with these cells in the key column are all data."""
+        texts = {cell for cell in firsts if isinstance(cell, str)}
+        names = self.layout.header.cells if self.layout.header else ()
+        return not self.ended and texts.isdisjoint(names) and not any(map(_ODD_START.match, texts))
+
     def add_rows(self, numbers: Sequence[int], rows: Sequence[Sequence[Cell]]) -> None:
         """Add rows as the file has them, with their row numbers."""
-        layout, held = self.layout, self._held
-        key = next((j for j, kind in enumerate(layout.kinds) if kind), 0)
+        layout, held, key = self.layout, self._held, self.key
         name = layout.header.cells[key] if layout.header and layout.header.cells[key:] else None
         width, odd = layout.width, _ODD_START.match
         for number, cells in zip(numbers, rows, strict=True):
+            if self.ended:
+                self._counts[_ENDED] += any(cells)
+                continue
             first = cells[key] if len(cells) == width else ""
             usual = not (isinstance(first, str) and (odd(first) or first == name))
             if usual and not self._after_gap:
@@ -72,8 +92,6 @@ class Body:
                 self._after_gap = bool(held or self.n_rows)
             elif reason := self._reason_to_skip(row):
                 self.note(reason, row)
-                if self.ended:
-                    break
             else:
                 held.append((number, [*cells[:width], *[""] * (width - len(cells))]))
         self.flush(keep=FOOT)
@@ -117,7 +135,8 @@ class Body:
             stored, joined = columns[position]
             parts.append(np.full(len(numbers), np.nan) if stored is None else stored)
             texts += [] if joined is None else joined.split("\n")
-        return Cells(self.layout.names[position], np.concatenate(parts), texts)
+        name = self.layout.names[position]
+        return Cells(name, np.concatenate(parts), texts, self.assumed.get(name))
 
     def note(self, reason: str, row: Row) -> None:
         """Count a row under a reason: a sentence with places for {rows}, {where} and {text}."""
@@ -134,13 +153,15 @@ class Body:
             gaps = int(np.isnan(cells).sum())
             return cells, "\n" * (gaps - 1) if gaps else None
         numbers, texts = None, cast(Sequence[str], cells)
-        if self.typed:
+        if self.typed and (types := set(map(type, cells))) != {str}:
+            if types == {float}:
+                return np.array(cells), None
             numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
             texts = [text_of(cells[row]) for row in np.flatnonzero(np.isnan(numbers)).tolist()]
         joined = "\n".join(texts)
         if joined.count("\n") >= len(texts):
-            joined = "\n".join(text.replace("\n", " ") for text in texts)
-        return numbers, joined.replace("\0", "") if texts else None
+            joined = "\n".join(text.replace("\n", "\v") for text in texts)
+        return numbers, joined if texts else None
 
     def _reason_to_skip(self, row: Row) -> str | None:
         layout = self.layout
@@ -151,8 +172,12 @@ class Body:
             if not (label and layout.is_data(row)):
                 return _COMMENTS
         hits, misses = layout.compare(row)
-        if self._after_gap and not row.n_values and layout.is_heading(row):
-            self.ended = True
+        if (
+            self._after_gap
+            and not row.n_values
+            and layout.is_heading(row)
+            and not layout.says_lost(row, 2)
+        ):
             return _ENDED
         self._after_gap = self._after_gap and not hits
         place = next(j for j, cell in enumerate(row.cells) if cell.strip())
@@ -169,37 +194,27 @@ class Body:
         return None if remark else _OVERFULL
 
     def _drop_footer(self) -> None:
-        """Drop the closing rows that hold no values, or values under a label such as "Mean"."""
-        if not any(kind in VALUES for kind in self.layout.kinds):
-            return
-        labels = Counter(text_of(cells[0]).strip() for _, cells in self._held)
-        tail: list[tuple[Row, str]] = []
-        for number, cells in reversed(self._held if self.n_rows else self._held[1:]):
-            row = Row(number, [text_of(cell) for cell in cells])
-            reason = self._footer_reason(row, labels)
-            if reason is None:
-                break
-            tail.append((row, reason))
-        reasons = [reason for _, reason in tail]
-        if reasons.count(_MAYBE) == 1 and _SUMMARIES not in reasons:
-            del tail[reasons.index(_MAYBE) :]  # "Max" is a statistic only beside others.
-        for row, reason in tail:
-            self.note(_SUMMARIES if reason == _MAYBE else reason, row)
+        """Drop the closing rows that hold no values, or values after a label such as "Source:"."""
+        while any(kind in VALUES for kind in self.layout.kinds) and self._held[not self.n_rows :]:
+            row = Row(self._held[-1][0], [text_of(cell) for cell in self._held[-1][1]])
+            hits, misses = self.layout.compare(row)
+            if hits and not (row.filled[0].endswith(":") or (misses and ": " in row.filled[0])):
+                return
+            if not hits and (not any(row.kinds) or (len(row.filled) > 1 and not misses)):
+                return  # Its values are only missing.
+            self.note(_FOOTER, row)
             self._held.pop()
 
-    def _footer_reason(self, row: Row, labels: Counter[str]) -> str | None:
-        hits, misses = self.layout.compare(row)
-        if not hits:
-            all_missing = not any(row.kinds) or (len(row.filled) > 1 and not misses)
-            return None if all_missing else _FOOTER
-        label = row.filled[0]
-        if labels[label] > 1:  # A category, such as "Average" among "Good" and "Poor".
-            return None
-        if SUMMARY.match(label):
-            return _SUMMARIES
-        if STATISTIC.fullmatch(label):
-            return _MAYBE
-        return _FOOTER if label.endswith(":") or (misses and ": " in label) else None
+
+def turned(rows: Sequence[Sequence[Cell]], header: int | None) -> Body:
+    """Read the longest rows of a file as the columns of a table."""
+    rows = [row for row in rows if len(row) - row.count("") > 2]
+    limits.check_shape(1, len(rows))
+    rows = list(zip_longest(*rows, fillvalue=""))
+    head = [Row(number, list(map(text_of, cells))) for number, cells in enumerate(rows, 1)]
+    body = Body(find_layout(head, header), typed=True)
+    body.add_rows(range(body.layout.start, len(rows) + 1), rows[body.layout.start - 1 :])
+    return body
 
 
 def too_many_cells(row: Row, width: int) -> TableError:

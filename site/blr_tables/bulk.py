@@ -99,11 +99,11 @@ def plan_bulk(body: Body, separator: str, chosen: Mapping[str, str]) -> Bulk:
     sources = [partial(body.cells, j) for j in range(body.layout.width)]
     types: list[type] = [object] * len(sources)
     formats: dict[str, str] = {}
-    for j, column, _ in understand(sources, body.row_numbers, separator, chosen):
+    for j, (column, *_) in understand(sources, body.row_numbers, separator, chosen):
         cells = "\n".join(cell for cell in body.cells(j).texts if cell not in _GAPS)
         if (
             column.format not in NUMBER_FORMATS
-            or column.doubt
+            or column.question
             or not cells
             or re.search(r"\d \d", cells)
         ):

@@ -16,6 +16,9 @@ MISSING_TEXT = frozenset(
     ("", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "NULL", "null", "#N/A", "\\N", "?", ".")
 )
 """The marks that mean "missing" even among words, where "None" or "-" may be a category."""
+DITTOS = frozenset(('"', "''", "”", "“", "„", "〃", "ditto"))
+PLUS_MINUS = re.compile(r" *(?:±|\+/-|\+-) *")
+UNDETECTED = re.compile(r" *(?:ND|(?i:< ?(?!na)[a-z]{2,4}|b[dq]l|blo?[dq]|trace|not detected)) *")
 
 _MISSING = re.compile(
     r"[-–—.…*?_/:]*|[-+]?nan|<?n[./ ]?[adv]\.?>?|nat|nil|null|none|missing|unknown|\\n|k\.? ?a\.?"
@@ -24,18 +27,19 @@ _MISSING = re.compile(
 )
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|Rs\.?|kr\.?"
 _NUMBER = re.compile(
-    rf"""\ *'?(?P<open>\()?(?P<sign>[-+])?\ *(?P<currency>{_CURRENCY})?\ *
+    rf"""\ *'?(?:(?P<bound>[<>≤≥])=?\ *)?
+    (?P<open>\()?(?P<sign>[-+])?\ *(?P<currency>{_CURRENCY})?\ *
     (?P<late_open>\()?(?P<late_sign>[-+])?
     (?P<digits>(?P<mantissa>[.,]?[01]+(?:[.,'\ ][01]+)*[.,]?)(?:[eEdD][-+]?1+)?)
-    (?P<minus>-)?(?P<early_close>\))?\ *
+    (?P<minus>-(?!\ *[^\W\d_]))?(?P<early_close>\))?\ *
     (?P<unit>(?:[%‰°$€£¥₹₩₽₺₪₫₱฿]|[^\W\d_])(?:[%°/$]|[^\W\d_]){{0,7}}1?\.?)?(?P<close>\))?\ *""",
     re.VERBOSE,
 )
 # Groups of three, or the Indian 12,34,567. The first group never starts with a zero.
 _GROUPED = r"1{{1,3}}(?P<mark>[{0}' ])(?:111(?P=mark)|11,)*111"
 _MANTISSAS = {
-    "point": re.compile(rf"(?:[01]*|{_GROUPED.format(',')})(?:\.[1 ]*)?"),
-    "comma": re.compile(rf"(?:[01]*|{_GROUPED.format('.')})(?:,[1 ]*)?"),
+    "point": re.compile(rf"(?:[01]*|{_GROUPED.format(',')})(?:\.(?:111 )*1*)?"),
+    "comma": re.compile(rf"(?:[01]*|{_GROUPED.format('.')})(?:,(?:111 )*1*)?"),
 }
 _LEADING_ZERO = re.compile(r"0(?<![0-9.,]0)(?=[.,][0-9]{3})")
 _SHAPE = bytes.maketrans(b"023456789\0", b"1111111110")
@@ -58,8 +62,10 @@ class Numeral:
     unit: str
     formats: frozenset[str]
     """Which of "point" and "comma" can read it."""
-    marked: bool
-    """Whether it has a point or a comma, so that the format matters."""
+    marks: int
+    """How many points and commas it has."""
+    bound: int
+    """-1 for a value below a limit, as "<5" is, 1 for one above, and otherwise 0."""
 
 
 def text_of(cell: Cell) -> str:
@@ -68,6 +74,8 @@ def text_of(cell: Cell) -> str:
 
 def tidy(text: str) -> str:
     """Return a name or a category without the differences that a reader cannot see."""
+    if text.isascii() and text.isalnum():
+        return text
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
@@ -90,7 +98,7 @@ def shape_of(text: str) -> str:
 
 
 def is_missing(shape: str) -> bool:
-    return _MISSING.fullmatch(shape.strip()) is not None
+    return _MISSING.fullmatch(shape.strip()) is not None and not UNDETECTED.fullmatch(shape)
 
 
 @lru_cache(maxsize=4096)
@@ -106,13 +114,10 @@ def numeral(shape: str) -> Numeral | None:
     formats = frozenset(name for name, form in _MANTISSAS.items() if form.fullmatch(mantissa))
     if opens != closes or opens + len(signs) > 1 or not formats:
         return None
-    return Numeral(
-        digits=slice(*match.span("digits")),
-        negative=bool(opens) or "-" in signs,
-        unit=(match["currency"] or "") + (match["unit"] or ""),
-        formats=formats,
-        marked="." in mantissa or "," in mantissa,
-    )
+    unit = (match["currency"] or "") + re.sub("^(st|nd|rd)$", "th", match["unit"] or "")
+    digits, marks = slice(*match.span("digits")), mantissa.count(".") + mantissa.count(",")
+    bound = 0 if not match["bound"] else -1 if match["bound"] in "<≤" else 1
+    return Numeral(digits, bool(opens) or "-" in signs, unit, formats, marks, bound)
 
 
 def is_currency(unit: str) -> bool:

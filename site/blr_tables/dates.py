@@ -14,7 +14,7 @@ Integers = NDArray[np.int64]
 
 ORDERS = ("dmy", "mdy", "ymd")
 
-_DAY = 86_400
+DAY = 86_400
 _MONTH_NAMES = (  # English, German, French, Spanish, Portuguese, Italian and Dutch
     "january januar jänner janvier enero janeiro gennaio januari",
     "february februar février febrero fevereiro febbraio februari",
@@ -41,7 +41,7 @@ _TIME = (
     r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?"
     r"(?:(?P<zone>[-+])(?P<zone_hour>11):?(?P<zone_minute>11)?)?)?"
 )
-_CLOCK = re.compile(r" *1{1,4}(:11){1,2}([.,]1+)? ?([ap]m)? *", re.IGNORECASE)
+CLOCK = re.compile(r" *-?[01]{1,5}(:1[01]){1,2}(?P<part>[.,]1+)? ?(?P<half>[ap]m)? *", re.I)
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 _ORDINAL = r"(?P<day>11?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>1111|11)"
@@ -58,6 +58,8 @@ _PATTERNS = tuple(
         rf"{_NAME}[-/ ]{_ORDINAL}[-/, ]+{_YEAR}",
         rf"(?P<year>1111)[-/ ]{_NAME}(?:[-/ ](?P<day>11?))?",
         rf"{_NAME}[-/ ]{_YEAR}",
+        rf"{_ORDINAL}[-/ ]?{_NAME}",
+        rf"{_NAME}[-/ ]{_ORDINAL}",
         r"(?P<year>1111)[-/M](?P<month>11)",
         r"(?P<month>11?)[-/](?P<year>1111)",
         r"(?P<year>1111)[- ]?Q(?P<quarter>1)",
@@ -85,14 +87,19 @@ class Stamp:
         return ORDERS if self.part("mark") == "-" else ("dmy", "mdy")
 
     @property
-    def short_year(self) -> bool:
-        return len(self.part("year") or self.part("c")) == 2
+    def year(self) -> str:
+        return self.part("year") or self.part("c")
+
+    @property
+    def may_be_day(self) -> bool:
+        """Whether it has no year, or only a number that could as well be a day, as Mar 10 has."""
+        return len(self.year) < 4 and not self.part("a") and not (self.year and self.part("day"))
 
 
 @lru_cache(maxsize=4096)
 def stamp(shape: str) -> Stamp | None:
     """Return how to read this shape as a date, if it is one."""
-    if "11" not in shape or len(shape) > 60:
+    if "1" not in shape or len(shape) > 60 or re.fullmatch("1+ ?[a-z]{3}", shape):  # As "5 mag".
         return None
     for pattern in _PATTERNS:
         if match := pattern.fullmatch(shape.replace("0", "1")):
@@ -102,13 +109,15 @@ def stamp(shape: str) -> Stamp | None:
     return None
 
 
-def read_dates(cells: Sequence[str], form: Stamp, order: str) -> Floats:
-    """Return cells of one shape as decimal years, with NaN for a date that does not exist."""
+def read_seconds(cells: Sequence[str], form: Stamp, order: str, in_year: int = 0) -> Floats:
+    """Return cells of one shape as seconds from 1970, or NaN. `in_year` is for those with none."""
     codes = np.frombuffer("".join(cells).encode("ascii", "replace"), np.uint8)
     digits = codes.reshape(len(cells), -1)
     groups = {name: name for name, text in form.match.groupdict().items() if text}
     if "a" in groups:
         groups |= {part: "abc"[order.index(part[0])] for part in ("day", "month", "year")}
+    if in_year and "year" in groups:
+        groups["day"] = groups.pop("year")
 
     def field(name: str, default: int = 0) -> Integers:
         if name not in groups:
@@ -117,44 +126,40 @@ def read_dates(cells: Sequence[str], form: Stamp, order: str) -> Floats:
         powers = 10 ** np.arange(stop - start, dtype=np.int64)[::-1]
         return (digits[:, start:stop].astype(np.int64) - ord("0")) @ powers
 
-    year, day, hour = field("year"), field("day", 1), field("hour")
+    year, day, hour = field("year", in_year), field("day", 1), field("hour")
     month = field("month", _MONTHS.get(form.part("name").lower(), 0))
     if "quarter" in groups:
         month = 3 * field("quarter") - 2
-    if len(form.part(groups["year"])) <= 2:
+    if "year" in groups and len(form.part(groups["year"])) <= 2:
         year += np.where(year < 69, 2000, 1900)
     if half := form.part("half").lower():
         hour = hour % 12 + 12 * (half == "pm")
     zone = (60 * field("zone_hour") + field("zone_minute")) * int(form.part("zone") + "1")
     clock = 3600 * hour + 60 * (field("minute") - zone) + field("second")
     seconds = _midnight(year, month, day) + clock + field("part") / 10 ** len(form.part("part"))
-    return _decimal_years(np.where((hour <= 24) & (field("minute") < 60), seconds, np.nan))
-
-
-def is_clock(shape: str) -> bool:
-    return _CLOCK.fullmatch(shape) is not None
+    return np.where((hour <= 24) & (field("minute") < 60), seconds, np.nan)
 
 
 def read_clock(text: str) -> float:
     """Return "1:30" as 1.5: a number in the unit of the first field, whether hours or minutes."""
     text = text.strip().lower()
-    first, *rest = map(float, text.rstrip(" apm").replace(",", ".").split(":"))
+    first, *rest = map(float, text.strip("- apm").replace(",", ".").split(":"))
     if text.endswith("m"):
         first = first % 12 + 12 * text.endswith("pm")
     parts = sum(part / 60**place for place, part in enumerate(rest, 1))
-    return first + parts if max(rest) < 60 else np.nan
+    return (first + parts) * (-1 if text[0] == "-" else 1) if max(rest) < 60 else np.nan
 
 
 def read_compact(numbers: Floats) -> Floats:
     """Return numbers such as 20240131 and 202401 as decimal years."""
     whole = np.where((numbers > 0) & (numbers < 1e8) & (numbers == np.floor(numbers)), numbers, 0)
     digits = np.where(whole < 1e6, 100 * whole + 1, whole).astype(np.int64)
-    return _decimal_years(_midnight(digits // 10_000, digits // 100 % 100, digits % 100))
+    return decimal_years(_midnight(digits // 10_000, digits // 100 % 100, digits % 100))
 
 
 def read_serials(days: Floats) -> Floats:
     """Return a spreadsheet's count of days, in which 1 January 1970 is 25,569, as decimal years."""
-    return _decimal_years((np.where((days > 0) & (days < 400_000), days, np.nan) - 25_569) * _DAY)
+    return decimal_years((np.where((days > 0) & (days < 400_000), days, np.nan) - 25_569) * DAY)
 
 
 def _midnight(year: Integers, month: Integers, day: Integers) -> Floats:
@@ -162,10 +167,10 @@ def _midnight(year: Integers, month: Integers, day: Integers) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     exists = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    return np.where(exists & (year >= 1000) & (year < 3000), _DAY * days.astype(np.int64), np.nan)
+    return np.where(exists & (year >= 1000) & (year < 3000), DAY * days.astype(np.int64), np.nan)
 
 
-def _decimal_years(seconds: Floats) -> Floats:
+def decimal_years(seconds: Floats) -> Floats:
     years = np.nan_to_num(seconds).astype(np.int64).astype("datetime64[s]").astype("datetime64[Y]")
     edges = (years, years + np.timedelta64(1, "Y"))
     start, end = (edge.astype("datetime64[s]").astype(np.int64) for edge in edges)

@@ -1,4 +1,4 @@
-"""Choose one format for each column, from all of its cells, and say when that cannot be done."""
+"""Choose the one format that explains a whole column, or ask which of several is meant."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_tables.cells import text_of
-from blr_tables.columns import NUMBER_FORMATS, Cells, Reading, kind_of_column, read_as
-from blr_tables.dates import ORDERS, read_compact
-from blr_tables.table import Column, Floats, Indices, counted, quoted
+from blr_tables import dates, treatments
+from blr_tables.cells import DITTOS, PLUS_MINUS, UNDETECTED
+from blr_tables.columns import NUMBER_FORMATS, Cells, n_read, read_as
+from blr_tables.layout import UNIT, kind_of
+from blr_tables.questions import Interview
+from blr_tables.table import Column, Indices, counted, quoted
 
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
-_CODES_FOR_MISSING = (-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
 _SAMPLES = 8
-_ORDER_NAMES = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
 
 
 def understand(
@@ -22,180 +22,198 @@ def understand(
     row_numbers: Indices,
     separator: str | None,
     formats: Mapping[str, str],
-) -> Iterator[tuple[int, Column, tuple[str, ...]]]:
-    """Yield each column with its position and its notes.
+) -> Iterator[tuple[int, list[Column]]]:
+    """Yield each position with its column, and with a second one if it has error bars.
 
     `sources` give the cells on demand, so that one column of text is in memory at a time.
-    Columns that their own cells do not settle come last, when the others have given their clues.
+    Columns that their own cells do not settle come last, when the others have shown their formats.
     """
-    proven: set[str] = set()
-    undecided = []
-    for position, source in enumerate(sources):
-        cells = source()
-        if cells.name in formats:
-            readings = [read_as(cells, formats[cells.name])]
+    shown: set[str] = set()
+    waiting = list(range(len(sources)))
+    for turn, position in enumerate(waiting):
+        last, columns = turn >= len(sources), []
+        cells, notes = _without_dittos(sources[position]())
+        for part in [cells] if formats.get(cells.name) == "text" else _split(cells):
+            talk = Interview(part, formats.get(part.name, "").split("_"), notes=list(notes))
+            talk.words = list(filter(None, talk.words))
+            column = _choose(talk, shown if last else set(), separator if last else None)
+            if not last and talk.questions and not talk.questions[0].chosen:
+                waiting.append(position)
+                break
+            if not last and (part.proofs if column.kind == "number" else _orders(column, part)):
+                shown.add(column.format)
+            columns.append(_finished(talk, treatments.treat(talk, column), row_numbers))
         else:
-            readings = _candidates(cells)
-        if len(readings) > 1:
-            undecided.append(position)
-            continue
-        reading = readings[0]
-        if reading.kind == "number" and cells.proofs[reading.format]:
-            proven.add(reading.format)
-        if reading.kind == "date" and any(form.orders for form in cells.stamps.values()):
-            proven.add(reading.format)
-        yield position, *_column(cells, readings, row_numbers)
-    for position in undecided:
-        cells = sources[position]()
-        readings = _by_clues(cells, _candidates(cells), proven, separator)
-        yield position, *_column(cells, readings, row_numbers)
+            if (
+                columns[1:]
+                and n_read(columns[1]) == n_read(columns[0])
+                and (columns[1].unit != "%" or columns[0].unit == "%")
+            ):
+                columns[0] = replace(columns[0], errors=columns[1].name)
+            yield position, columns
 
 
-def _candidates(cells: Cells) -> list[Reading]:
-    """Return the best reading of a column, or all that are equally good and differ."""
-    kind = kind_of_column(cells)
-    if kind == "number":
-        names = list(NUMBER_FORMATS)
-        if cells.proofs["point"] != cells.proofs["comma"]:
-            names = [max(names, key=cells.proofs.__getitem__)]
-        elif not any(form.marked for form in cells.numerals[1].values()):
-            names = ["point"]
-        readings = _distinct([read_as(cells, name) for name in names])
-        return readings if readings[1:] else [_date_in_disguise(cells, readings[0])]
-    if kind == "date":
-        usual = {order for form in cells.stamps.values() for order in form.orders}
-        readings = [read_as(cells, order) for order in (ORDERS if usual else ["ymd"])]
-        most = max(map(_n_read, readings))
-        best = [reading for reading in readings if _n_read(reading) == most]
-        if most >= 0.75 * cells.count(cells.stamps):  # Otherwise these are codes, like 2019-20.
-            return _distinct([reading for reading in best if reading.format in usual] or best)
-    return [read_as(cells, "clock" if kind == "clock" else "text")]
+def _orders(column: Column, cells: Cells) -> bool:
+    return column.kind == "date" and any(form.orders for form in cells.stamps.values())
 
 
-def _n_read(reading: Reading) -> int:
-    return int(np.isfinite(reading.values).sum())
+def _without_dittos(cells: Cells) -> tuple[Cells, list[str]]:
+    if DITTOS.isdisjoint(cells.texts):
+        return cells, []
+    rows = np.arange(len(cells.numbers))
+    rows[marks := cells.places[[text in DITTOS for text in cells.texts]]] = 0
+    note = f"Read {counted(len(marks), 'ditto mark')} in {quoted(cells.name)} as the cell above."
+    return cells.take(np.maximum.accumulate(rows)), [note]
 
 
-def _distinct(readings: list[Reading]) -> list[Reading]:
-    first, *rest = readings
-    return [first, *(r for r in rest if not np.array_equal(r.values, first.values, equal_nan=True))]
+def _split(cells: Cells) -> list[Cells]:
+    """Make two columns of cells like 2.1 ± 0.2."""
+    sample = cells.texts[:: len(cells.texts) // 500 + 1]
+    if not any(PLUS_MINUS.search(text) and kind_of(text) == "number" for text in sample):
+        return [cells]
+    pairs = [[*PLUS_MINUS.split(text, 1), ""] for text in cells.written()]
+    values = Cells(cells.name, cells.numbers, [pairs[row][0] for row in cells.places.tolist()])
+    return [values, Cells(f"{cells.name} ±", np.full(len(pairs), np.nan), [p[1] for p in pairs])]
 
 
-def _date_in_disguise(cells: Cells, reading: Reading) -> Reading:
-    """Take whole numbers for dates if all are like 20240131, or are day counts named "date"."""
-    values = reading.values[np.isfinite(reading.values)]
-    if reading.unit or not len(values):
-        return reading
+def _choose(talk: Interview, shown: set[str], separator: str | None) -> Column:
+    """Read the column as the kind of thing that at least half of its filled cells are."""
+    cells = talk.cells
+    if talk.format:
+        return _times(talk) if talk.format == "clock" else read_as(cells, talk.format)
+    if (step := len(cells.numbers) // 500) > 1 and not cells.n_stored:
+        few = Cells(cells.name, cells.numbers[::step], cells.texts[::step])
+        if len(few.groups) > 100 and 10 * few.count({*few.numerals, *few.stamps}) < 500:
+            return read_as(cells, "text")  # Spares a million names the search for numbers.
+    present = cells.count(cells.groups) + cells.n_stored
+    if 2 * cells.count(cells.stamps) >= max(present, 1):
+        return _dates(talk, shown)
+    if 2 * cells.count(cells.clocks) > present:
+        return _times(talk)
+    numbers = {*cells.numerals, *filter(UNDETECTED.fullmatch, cells.groups)}
+    if 2 * (cells.count(numbers) + cells.n_stored) < present or _are_labels(cells, numbers):
+        return read_as(cells, "text")
+    return _numbers(talk, shown, separator)
+
+
+def _are_labels(cells: Cells, numbers: set[str]) -> bool:
+    """Whether the cells are like 1st and 2nd, like 1A and 1B, or like 10mg, 20mg and placebo."""
+    if not cells.n_stored and all(form.bound for form in cells.numerals.values()):
+        return bool(cells.groups)
+    if not all(unit.isalpha() for unit in cells.units):
+        return False
+    if cells.units == ["th"] or (cells.units[1:] and not all(map(UNIT.fullmatch, cells.units))):
+        return True
+    return len(numbers) < len(cells.groups) and 2 * len(set(cells.texts)) <= len(
+        cells.texts
+    ) < 40 * cells.count(cells.groups.keys() - numbers)
+
+
+def _numbers(talk: Interview, shown: set[str], separator: str | None) -> Column:
+    cells = talk.cells
+    if len(cells.proofs) == 2:
+        readings = {name: read_as(cells, name) for name in ("either", *NUMBER_FORMATS)}
+        return talk.ask("mixes decimal points and decimal commas. How is it meant?", readings)
+    if cells.proofs:
+        return read_as(cells, min(cells.proofs))
+    shapes = [shape[form.digits] for shape, form in cells.numerals.items()]
+    if not any(form.marks for form in cells.numerals.values()):
+        return _whole_numbers(talk, read_as(cells, "point"))
+    readings, usual = {name: read_as(cells, name) for name in NUMBER_FORMATS}, ""
+    commas, points = (any(mark in shape for shape in shapes) for mark in ",.")
+    if commas and points:
+        readings["either"] = read_as(cells, "either")
+    elif others := shown & readings.keys():
+        usual = min(others) if len(others) == 1 else ""
+    elif points:
+        usual = "point" if separator in ("comma", "space", "aligned", "bar") else ""
+    elif separator == "comma" or cells.units[0] in ("$", "£"):
+        usual = "point"
+        talk.notes.append(f"The comma in {talk.name} was read as a thousands separator.")
+    elif separator == "semicolon" and "111" not in shapes:  # 950 beside 1,250 speaks against it.
+        usual = "comma"
+        talk.notes.append(f"The comma in {talk.name} was read as a decimal comma.")
+    return talk.ask("holds {cell}. Is that mark for decimals or thousands?", readings, usual=usual)
+
+
+def _whole_numbers(talk: Interview, column: Column) -> Column:
+    """Take them for dates if all are like 20240131 or 202401, or are day counts named "date"."""
+    values = column.values[np.isfinite(column.values)]
+    if column.unit or not len(values):
+        return column
     low, high = values.min(), values.max()
     days = low > 1800_00_00 and high < 2101_00_00
     months = low > 1800_00 and high < 2101_00 and len(np.unique(values)) >= 4
-    if (days or months) and np.isfinite(read_compact(values)).all():
-        return read_as(cells, "ymd")
-    if low > 10_000 and high < 75_000 and _DATE_NAME.search(cells.name):
-        note = f"The numbers in {quoted(cells.name)} were read as a spreadsheet's count of days."
-        return replace(read_as(cells, "serial"), notes=(note,))
-    return reading
-
-
-def _by_clues(
-    cells: Cells, readings: list[Reading], proven: set[str], separator: str | None
-) -> list[Reading]:
-    """Settle a column by the other columns or by the separator, if they agree on a format."""
-    if readings[0].kind == "number" and cells.proofs:
-        return readings  # The column contradicts itself.
-    agreed = [reading for reading in readings if reading.format in proven]
-    if agreed or readings[0].kind == "date":
-        return agreed or readings
-    point, comma = readings
-    shapes = [shape[form.digits] for shape, form in cells.numerals[1].items()]
-    if not any("," in shape for shape in shapes):  # Only values like 1.250.
-        return [point] if separator in ("comma", "space", "aligned", "bar") else readings
-    if separator == "comma" or point.unit in ("$", "£"):
-        settled, mark = point, "thousands separator"
-    elif separator == "semicolon" and "111" not in shapes:  # 950 beside 1,250 speaks against it.
-        settled, mark = comma, "decimal comma"
+    if (days or months) and np.isfinite(dates.read_compact(values)).all():
+        name = "ymd"
+    elif low > 10_000 and high < 75_000 and _DATE_NAME.search(column.name):
+        name = "serial"
     else:
-        return readings
-    return [replace(settled, notes=(f"The comma in {quoted(cells.name)} was read as a {mark}.",))]
+        return column
+    talk.notes.append(f"The numbers in {talk.name} were read as dates.")
+    return _dates(talk, set()) if name == "ymd" and talk.cells.stamps else read_as(talk.cells, name)
 
 
-def _column(
-    cells: Cells, readings: list[Reading], row_numbers: Indices
-) -> tuple[Column, tuple[str, ...]]:
-    reading = readings[0]
-    values, notes = reading.values, reading.notes
+def _dates(talk: Interview, shown: set[str]) -> Column:
+    cells = talk.cells
+    if all(form.may_be_day for form in cells.stamps.values()):
+        return _days_or_years(talk)
+    if any(len(form.year) == 2 for form in cells.stamps.values()):
+        talk.notes.append(f"Two-digit years in {talk.name} were read as 1969 to 2068.")
+    usual = {order for form in cells.stamps.values() for order in form.orders}
+    if any(form.may_be_day and form.year for form in cells.stamps.values()):
+        cells.stamps = {shape: form for shape, form in cells.stamps.items() if not form.may_be_day}
+    every = {order: read_as(cells, order) for order in (dates.ORDERS if usual else ["ymd"])}
+    possible = int(np.any([np.isfinite(each.values) for each in every.values()], axis=0).sum())
+    if possible < 0.75 * cells.count(cells.stamps):  # These are codes, like 2019-20.
+        return read_as(cells, "text")
+    whole = {order for order, each in every.items() if n_read(each) == possible}
+    best = whole & usual & shown or whole & usual or whole or {"dmy", "mdy"}
+    readings = {order: each for order, each in every.items() if order in best}
+    return talk.ask("holds dates like {cell}. Which part comes first?", readings)
 
-    def cell(row: int) -> str:
-        if np.isnan(cells.numbers[row]):
-            return cells.texts[int(np.searchsorted(cells.places, row))].strip()
-        return text_of(float(cells.numbers[row]))
 
-    filled = ~np.isnan(cells.numbers)
-    if reading.kind != "text":
-        for rows, _ in cells.groups.values():
-            filled[rows] = True
-    unreadable = np.flatnonzero(filled & np.isnan(values))
-    problem = doubt = None
+def _days_or_years(talk: Interview) -> Column:
+    """Tell "Mar 10" as a day from "Mar-10" as a month of 2010, by how the cells follow on."""
+    readings = {name: read_as(talk.cells, name) for name in ("day", "ymd")}
+    days, years = map(n_read, readings.values())
+    steps = np.abs(np.diff(readings["ymd"].values))
+    monthly, spaced = (steps > 0) & (steps < 0.3), all("-" not in s for s in talk.cells.stamps)
+    if days > years or (days == years and spaced and (steps > 0).any() and not monthly.any()):
+        return readings["day"]
+    usual = "ymd" if years > days or (not spaced and 2 * monthly.sum() > len(steps)) else ""
+    return talk.ask(
+        "holds dates like {cell}. Is that number a day or a year?", readings, usual=usual
+    )
+
+
+def _times(talk: Interview) -> Column:
+    """Two fields are h:mm or m:ss, which matters to the values only beside cells with three."""
+    cells = talk.cells
+    readings = {name: read_as(cells, name) for name in ("minutes", "hours")}
+    short = [shape for shape in cells.clocks if shape.count(":") == 1]
+    if not short or any("m" in shape.lower() for shape in cells.clocks):
+        return readings["hours"]
+    if any("." in shape or "," in shape for shape in short):  # Only seconds have decimals.
+        return readings["minutes"]
+    if len(short) == len(cells.clocks):
+        return read_as(cells, "clock")
+    rows, values = cells.where(short), readings["hours"].values
+    race = np.fmax.reduce(values[~rows]) < 24 < np.fmax.reduce(values[rows]) < 60
+    text = "holds {cell} among times with three parts. Is that minutes or hours?"
+    return talk.ask(text, readings, rows, "minutes" if race else "")
+
+
+def _finished(talk: Interview, column: Column, row_numbers: Indices) -> Column:
+    cells, unreadable = talk.cells, column.unreadable
     if len(unreadable):
-        row = unreadable[0]
-        problem = (
-            f"Row {row_numbers[row]} of {quoted(cells.name)} holds {quoted(cell(row))}, "
-            f"which is not a {reading.kind}{_expectation(cell(row), reading)}."
-        )
-    if readings[1:]:
-        other = readings[1].values
-        differ = np.flatnonzero((values != other) & ~(np.isnan(values) & np.isnan(other)))
-        doubt = _doubt(cells, cell(differ[0]), readings)
-    if reading.kind == "number" and (code := _code_for_missing(values)):
-        hidden = values == code
-        values = np.where(hidden, np.nan, values)
-        count = counted(int(hidden.sum()), "row")
-        notes += (f"In {quoted(cells.name)}, {code:g} was read as a missing value ({count}).",)
-    column = Column(
-        name=cells.name,
-        kind=reading.kind,
-        values=values,
-        levels=reading.levels,
-        format=reading.format,
-        doubt=doubt,
-        choices=tuple(each.format for each in readings) if doubt else (),
-        samples=tuple(cell(row)[:200] for row in range(min(_SAMPLES, len(values)))),
-        unit=reading.unit,
-        unreadable=unreadable,
-        problem=problem,
+        cell = cells.cell(unreadable[0])
+        like = " like the others" if kind_of(cell) != "text" else ""
+        where = f"Row {row_numbers[unreadable[0]]} of {talk.name} holds {quoted(cell)}"
+        column = replace(column, problem=f"{where}, which is not a {column.kind}{like}.")
+    if column.format in ("clock", "hours", "minutes", "day"):
+        talk.notes.append(f"{talk.name} is counted in {column.unit}.")
+    samples = tuple(cells.cell(row)[:200] for row in range(min(_SAMPLES, len(cells.numbers))))
+    return replace(
+        column, samples=samples, notes=tuple(talk.notes), questions=tuple(talk.questions)
     )
-    return column, notes
-
-
-def _expectation(text: str, reading: Reading) -> str:
-    """Explain the refusal of a cell that would be a number in another column."""
-    if reading.format == "clock":
-        return " in the form 1:30"
-    alone = Cells("", np.array([np.nan]), [text])
-    if reading.kind != "number" or not alone.numerals[1]:
-        return ""
-    if alone.numerals[0] != reading.unit:
-        return " in the same unit as the others"
-    return f" with a decimal {reading.format}" if alone.proofs else ""
-
-
-def _doubt(cells: Cells, example: str, readings: list[Reading]) -> str:
-    start = f"{quoted(cells.name)} holds {quoted(example)}"
-    if readings[0].kind == "date":
-        options = " or ".join(_ORDER_NAMES[reading.format] for reading in readings)
-        return f"{start}, and no date shows whether {options} comes first. Choose its format."
-    if cells.proofs:
-        return f"{quoted(cells.name)} mixes decimal points and decimal commas. Choose its format."
-    return (
-        f"{start}, and nothing shows whether the {'comma' if ',' in example else 'point'} marks "
-        "decimals or thousands. Choose its format: 1,234.5 or 1.234,5."
-    )
-
-
-def _code_for_missing(values: Floats) -> float | None:
-    """Return a code such as -999, if the column has one that lies apart from its values."""
-    lowest = float(np.fmin.reduce(values))
-    if lowest not in _CODES_FOR_MISSING or not len(rest := values[values > lowest]):
-        return None
-    low, high = float(rest.min()), float(rest.max())
-    return lowest if low >= 0 or low - lowest > high - low else None

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from blr_tables.cells import MISSING_TEXT
 from blr_tables.errors import TableError
-from blr_tables.layout import VALUES, Layout, Row
+from blr_tables.layout import UNIT, VALUES, Layout, Row
+from blr_tables.table import Question, quoted
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,7}[%°/^²³$€£].{0,7}|units?:?|-|1|[kMGmµμncdh]?(m|g|s|[lL]|Pa|Hz|[NJWVAKΩ]|Wh"
-    r"|mol|bar|eV)[23]?|min|h|hours?|days?|y(ea)?rs?|deg ?[CF]?|[CF]|pp[mb]|lbs?|ft|in|mph|rpm|psi"
-    r"|k?cal|dB|pcs|count|USD|EUR|GBP|CHF|sec|rad|units?"
-)
+_YEAR = re.compile(r"\s*(1[89]|2[01])\d\d\s*").fullmatch
 _DETAIL = re.compile(
     r".*[:=]|(report|title|author|source|export|project|operator|file)\b.*"
     r"|(export|generat|creat|download)ed\b.*",
@@ -38,6 +36,8 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         raise TableError("The table has no rows of data.")
     core = _core(body)
     layout = Layout(_usual_kinds(core, spaced), hashes_are_data=hashes_are_data)
+    top = [row for row in rows if row.number <= core[0].number + 2]
+    layout = replace(layout, data=core[-300:], top=[*top[:2], *top[2:][-6:]])
     if header:
         named = next((row for row in rows if row.number == header), None)
         if named is None:
@@ -48,19 +48,28 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         body = [_unlabelled(row, layout.width) for row in body]
         body = [row for row in body if layout.width - 1 <= len(row.cells) <= longest]
     first = next((row for row in body if layout.is_data(row)), core[0])
-    named = None if header == 0 else _find_header(layout, body, core[-1].number)
-    if named is None and header is None:
-        named = _header_near(layout, first, rows, core, spaced)
-    if named is None:
-        start = first.number
-        for row in reversed([row for row in body if row.number < start]):
-            if row.number == start - 1 and (layout.compare(row)[0] or header == 0):
-                start -= 1
+    start = first.number
+    for row in reversed([row for row in body if row.number < start]):
+        start -= row.number == start - 1 and bool(layout.compare(row)[0] or header == 0)
+    found = [] if header == 0 else _candidates(_headings(layout, body, core[-1].number))
+    if not found and header is None:
+        found = _header_near(layout, first, rows, core, spaced)
+    if not found:
         return replace(layout, start=start)
-    above = [row for row in body if row.number == named.number - 1 and not row.n_values]
-    if above and not spaced and (len(above[0].filled) > 1 or not above[0].cells[0].strip()):
-        layout = replace(layout, groups=above[0])
-    return _under(layout, named, body, spaced)
+    named, answers = (
+        found[0],
+        {r.number: f"Row {r.number}: {quoted(', '.join(r.filled))}" for r in found},
+    )
+    if _may_be_data(layout, named, first):
+        answers[0] = "None: that row is data"
+        layout = replace(layout, start=named.number)
+    else:
+        above = [row for row in body if row.number == named.number - 1 and not row.n_values]
+        if above and not spaced and (len(above[0].filled) > 1 or not above[0].cells[0].strip()):
+            layout = replace(layout, groups=above[0])
+        layout = _under(layout, named, body, spaced)
+    question = Question("Which row holds the names of the columns?", "header", answers)
+    return replace(layout, question=question if len(answers) > 1 else None)
 
 
 def _core(rows: Sequence[Row]) -> list[Row]:
@@ -99,58 +108,75 @@ def _usual_kinds(rows: Sequence[Row], spaced: bool) -> tuple[str, ...]:
     return tuple(kinds)
 
 
-def _find_header(layout: Layout, rows: Sequence[Row], last: int) -> Row | None:
-    """Return the row of words that heads the data, and not a stray one in their midst."""
+def _headings(layout: Layout, rows: Sequence[Row], last: int) -> list[Row]:
+    """Return the rows of words that head the data, and not a stray one in their midst."""
     if not any(kind in VALUES for kind in layout.kinds):
-        return next((row for row in rows if len(row.filled) >= min(2, layout.width)), None)
-    found, unbroken = None, False
+        return [row for row in rows if len(row.filled) >= min(2, layout.width)][:1]
+    found: list[Row] = []
     hits: list[int] = []  # For each row of data directly above.
-    for above, row in pairwise([Row(-1, ()), *rows]):
-        if row.number >= last:
-            break
+    unbroken = False
+    for above, row in pairwise([Row(-1, ()), *(row for row in rows if row.number < last)]):
         touching = above.number == row.number - 1
         unbroken = unbroken and touching
         hits = [*hits, layout.compare(above)[0]] if touching and layout.is_data(above) else []
         if not layout.is_heading(row) or len(hits) >= 3 or max(hits, default=0) >= 2:
             continue
-        if found and found.filled == row.filled:
+        if found and len(found[-1].filled) == 2 and _DETAIL.fullmatch(found[-1].filled[0]):
+            found.pop()
+        if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if unbroken else 2)):
             continue
-        if found and unbroken and not _DETAIL.fullmatch(found.filled[0]):
-            under = found is above and (_is_units(row) or row.n_values > above.n_values)
-            if under or _is_uniform(layout, row):
-                continue
-        found, unbroken = row, True
+        found, unbroken = [*found[-9:], row] if unbroken else [row], True
     return found
 
 
-def _is_uniform(layout: Layout, row: Row) -> bool:
-    """Whether one word stands for all the values, as in a row of data that says "lost"."""
-    pairs = zip(layout.kinds, row.cells, strict=False)
-    return len({cell.strip() for kind, cell in pairs if kind in VALUES}) == 1 < layout.width
+def _candidates(headings: Sequence[Row]) -> list[Row]:
+    """Keep the rows with the most names, apart from units and descriptions under a full row."""
+    best: list[Row] = []
+    for row in headings:
+        names, most = len(set(row.filled)), len(set(best[0].filled)) if best else 0
+        text = "".join(row.filled)
+        wordy = best and re.search("[ {]", text) and len(text) > 1.5 * len("".join(best[0].filled))
+        if not best or (names > most and not _is_units(row)):
+            best = [row]
+        elif names == most and not (wordy or _is_units(row) or row.n_values > best[0].n_values):
+            best.append(row)
+    return best
+
+
+def _may_be_data(layout: Layout, row: Row, first: Row) -> bool:
+    """Whether the row has something of the data about it. Names reach links, and data must not."""
+    if row is first or not any(kind in VALUES for kind in layout.kinds):
+        return False
+    cells = zip(layout.kinds, row.kinds, row.cells, strict=False)
+    values = [(kind == usual, cell) for usual, kind, cell in cells if usual in VALUES]
+    marks = any(
+        (cell and cell in MISSING_TEXT) or (alike and not _YEAR(cell)) for alike, cell in values
+    )
+    return marks or (len(row.cells) == layout.width and layout.has_known_label(row))
 
 
 def _header_near(
     layout: Layout, first: Row, rows: Sequence[Row], core: Sequence[Row], spaced: bool
-) -> Row | None:
+) -> list[Row]:
     """Return a header that has numbers in it or too few cells, or is the end of a comment."""
     if _numbers_are_names(first, [row for row in core if row.number > first.number]):
-        return first
+        return [first]
     above = [row for row in rows if row.number < first.number]
     for row in reversed(above[-3:]):
         if row.has_hash:
             row = _uncommented(row)
             if len(row.cells) == layout.width and layout.is_heading(row):
-                return row
-        elif row is above[-1] and layout.compare(row)[1] and len(row.cells) == layout.width:
-            # "x, 2020" is names, but "oops, 3.75" is data with a bad cell.
+                return [row]
+        elif row is above[-1] and len(row.cells) == layout.width:
+            # "x, 2020" may be names, but "oops, 3.75" is data with a bad cell.
             numbers = [c for c, kind in zip(row.cells, row.kinds, strict=True) if kind == "number"]
             whole = all(cell.strip().isdecimal() for cell in numbers)
             named = len(row.filled) + (not row.cells[0])  # R leaves the first name empty.
-            return row if whole and 2 * named > layout.width else None
+            return [row] if whole and 2 * named > layout.width else []
         elif row.number == first.number - 1 and not row.n_values:
             fewest = max(2, layout.width - 1) if spaced else 2
-            return row if fewest <= len(row.filled) == len(row.cells) < layout.width else None
-    return None
+            return [row] if fewest <= len(row.filled) == len(row.cells) < layout.width else []
+    return []
 
 
 def _numbers_are_names(row: Row, below: Sequence[Row]) -> bool:
@@ -160,18 +186,15 @@ def _numbers_are_names(row: Row, below: Sequence[Row]) -> bool:
     under = [r.cells[j].strip() for r in below[:20] for j in places if j < len(r.cells)]
     if len(names) < 2 or not under:
         return False
-    year = re.compile(r"(1[89]|2[01])\d\d").fullmatch
-    if all(map(year, names)) and names in (sorted(set(names)), sorted(set(names))[::-1]):
-        return 3 * sum(map(bool, map(year, under))) < len(under)
-    if names == [str(j) for j in range(len(names))]:
-        indexed = not row.cells[0].strip() and below[0].cells[0].strip() == "0"
-        return indexed or (len(under) >= 10 and all(len(cell) > 5 for cell in under))
-    return False
+    if all(map(_YEAR, names)) and names in (sorted(set(names)), sorted(set(names))[::-1]):
+        return 3 * sum(map(bool, map(_YEAR, under))) < len(under)
+    indexed = not row.cells[0].strip() and below[0].cells[0].strip() == "0"
+    long = len(under) >= 10 and all(len(cell) > 5 for cell in under)
+    return names == [str(j) for j in range(len(names))] and (indexed or long)
 
 
 def _is_units(row: Row) -> bool:
-    units = sum(_UNIT.fullmatch(cell) is not None for cell in row.filled)
-    return units > 0 and 2 * units >= len(row.filled)
+    return 0 < len(row.filled) <= 2 * sum(bool(UNIT.fullmatch(cell)) for cell in row.filled)
 
 
 def _uncommented(row: Row) -> Row:
@@ -189,18 +212,20 @@ def _unlabelled(row: Row, width: int) -> Row:
 
 
 def _under(layout: Layout, header: Row, rows: Sequence[Row], spaced: bool) -> Layout:
-    """Fit the layout to its header, and to a row of units beneath it."""
+    """Fit the layout to its header, and to rows of units or descriptions beneath it."""
     below = [row for row in rows if row.number > header.number]
     cells = list(_unlabelled(header, layout.width).cells if spaced else header.cells)
     if len(cells) == layout.width - 1 and _has_row_names(layout, below):
         cells, layout = ["", *cells], replace(layout, row_names=True)
     kinds = layout.kinds + ("",) * (len(cells) - layout.width)
     layout = replace(layout, kinds=kinds, header=Row(header.number, cells), start=header.number + 1)
-    if below[1:] and not layout.compare(units := below[0])[0]:
-        words = layout.is_heading(units) and not _is_uniform(layout, units)
-        if words or (layout.compare(units)[1] and _is_units(units)):
-            aligned = not spaced or len(units.cells) == layout.width
-            return replace(layout, units=units if aligned else None, start=units.number + 1)
+    for row in below[:-1]:
+        words = layout.is_heading(row) and not layout.says_lost(row)
+        hits, misses = layout.compare(row)
+        if hits or not (words or (misses and _is_units(row) and not layout.has_known_label(row))):
+            break
+        units = _is_units(row) and (not spaced or len(row.cells) == layout.width)
+        layout = replace(layout, units=row if units else layout.units, start=row.number + 1)
     return layout
 
 

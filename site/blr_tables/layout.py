@@ -6,26 +6,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from blr_tables.cells import is_missing, numeral, plain, shape_of, tidy
-from blr_tables.dates import is_clock, stamp
+from blr_tables.cells import (
+    DITTOS,
+    PLUS_MINUS,
+    UNDETECTED,
+    is_missing,
+    numeral,
+    plain,
+    shape_of,
+    tidy,
+)
+from blr_tables.dates import CLOCK, stamp
+from blr_tables.table import Question
 
 VALUES = ("number", "measure", "date", "clock")
 """The kinds of cell that only data hold. A measure is a number with a word: "12 kg"."""
-
+UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,7}[%°/^²³$€£].{0,7}|units?:?|-|1|[kMGmµμncdh]?(m|g|s|[lL]|Pa|Hz|[NJWVAKΩ]|Wh"
+    r"|mol|bar|eV)[23]?|min|h|hours?|days?|y(ea)?rs?|deg ?[CF]?|[CF]|pp[mb]|lbs?|ft|in|mph|rpm|psi"
+    r"|k?cal|dB|pcs|count|USD|EUR|GBP|CHF|sec|rad"
+)
 _RULE = re.compile(r"(?=.*[-=_]{3})[-=+:|_ ]+|```\w*")
 _ERROR = re.compile(r"#(N/|NV|NAME|[A-Z/01]+!)")
 
 
+def kind_of(cell: str) -> str:
+    """Return one of `VALUES`, "text", or "" for a cell that gives no value of its own."""
+    return _kind_of_shape(shape_of(plain(cell[:200])))
+
+
 @lru_cache(maxsize=4096)
 def _kind_of_shape(shape: str) -> str:
-    if is_missing(shape):
+    if is_missing(shape) or shape in DITTOS or UNDETECTED.fullmatch(shape):
         return ""
     if stamp(shape):
         return "date"
-    if is_clock(shape):
+    if CLOCK.fullmatch(shape):
         return "clock"
-    if form := numeral(shape):
-        return "measure" if form.unit[-1:].isalpha() else "number"
+    if form := numeral(PLUS_MINUS.split(shape)[0]):
+        return "" if form.bound else "measure" if form.unit[-1:].isalpha() else "number"
     return "text"
 
 
@@ -38,8 +57,7 @@ class Row:
 
     @cached_property
     def kinds(self) -> list[str]:
-        """The kind of each cell: one of `VALUES`, "text", or "" if it is missing."""
-        return [_kind_of_shape(shape_of(plain(cell[:200]))) for cell in self.cells]
+        return list(map(kind_of, self.cells))
 
     @cached_property
     def filled(self) -> list[str]:
@@ -76,6 +94,10 @@ class Layout:
     """Whether the header lacks a cell for the first column."""
     hashes_are_data: bool = False
     """Whether rows start with a label such as "#1", which is not a comment."""
+    data: Sequence[Row] = ()
+    """Some rows of data, to compare others with."""
+    top: Sequence[Row] = ()
+    question: Question | None = None
 
     @property
     def width(self) -> int:
@@ -95,6 +117,23 @@ class Layout:
         """Whether the row has words over most of the columns of values."""
         columns = sum(kind in VALUES for kind in self.kinds)
         return 2 * self.compare(row)[1] > columns and len(row.filled) >= min(2, self.width)
+
+    @cached_property
+    def _labels(self) -> set[tuple[int, str]]:
+        places = [j for j, kind in enumerate(self.kinds) if kind == "text"]
+        return {(j, shape_of(row.cells[j])) for row in self.data for j in places if row.cells[j:]}
+
+    def has_known_label(self, row: Row) -> bool:
+        """Whether a cell recurs in its column of text, if with other digits, as P07 does in P12."""
+        return any(cell and (j, shape_of(cell)) in self._labels for j, cell in enumerate(row.cells))
+
+    def says_lost(self, row: Row, fewest: int = 1) -> bool:
+        """Whether it is a row of data with words for its values, as in "B, pending, pending"."""
+        words = [
+            c.strip() for kind, c in zip(self.kinds, row.cells, strict=False) if kind in VALUES
+        ]
+        uniform = len(set(words)) == 1 < self.width and len(words) >= fewest
+        return uniform or self.has_known_label(row)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -10,16 +10,8 @@ from blr_tables import limits
 from blr_tables.errors import TableError
 from blr_tables.header import find_layout
 from blr_tables.layout import Layout, Row
+from blr_tables.options import SEPARATORS
 
-SEPARATORS: dict[str, str] = {
-    "tab": "Tab",
-    "semicolon": "Semicolon",
-    "bar": "Vertical bar",
-    "comma": "Comma",
-    "space": "Spaces",
-    "aligned": "Two or more spaces",
-    "none": "None (one column)",
-}
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "\x1f"}
 TOKENS = {
     "space": re.compile(r'"[^"]*"(?![^ \t])|(?:\d{4}-\d\d-\d\d (?=\d\d?:\d\d))?[^ \t]+'),
@@ -40,8 +32,13 @@ def split(
         rows = [_tokens(line, TOKENS[separator], spans) for line in lines[start:stop]]
         return list(range(start + 1, stop + 1)), rows, stop
     numbers, rows = [], []
-    source = (lines[index] + "\n" for index in range(start, len(lines)))
-    reader, done = _reader(source, separator), start
+
+    def source() -> Iterator[str]:
+        for index in range(start, len(lines)):
+            fresh = '"' in lines[index] and index == done
+            yield (_with_dittos(lines, index, separator) if fresh else lines[index]) + "\n"
+
+    reader, done = _reader(source(), separator), start
     try:
         for row in reader:
             numbers.append(done + 1)
@@ -60,6 +57,15 @@ def split(
     return numbers, rows, done
 
 
+def _with_dittos(lines: Sequence[str], index: int, separator: str) -> str:
+    """Escape quotation marks that stand alone as cells, in a line with its neighbours' cells."""
+    line, delimiter = lines[index], DELIMITERS[separator]
+    cells, near = line.split(delimiter), filter(None, lines[max(index - 1, 0) : index + 2])
+    alone = cells.count('"') == line.count('"')
+    regular = alone and all(other.count(delimiter) == len(cells) - 1 for other in near)
+    return line.replace('"', '"' * 4) if regular else line
+
+
 def _reader(lines: Iterator[str], separator: str, strict: bool = False) -> "_csv.Reader":
     return csv.reader(lines, delimiter=DELIMITERS[separator], skipinitialspace=True, strict=strict)
 
@@ -76,19 +82,23 @@ def _tokens(line: str, pattern: re.Pattern[str], spans: Spans) -> list[str]:
             placed = dict(zip(places, cells, strict=True))
             cells = [placed.get(j, "") for j in range(len(spans))]
     if '"' in line:
-        return [cell[1:-1] if cell[:1] == '"' == cell[-1:] else cell for cell in cells]
+        return [cell[1:-1] if cell[:1] == '"' == cell[1:][-1:] else cell for cell in cells]
     return cells
 
 
-def column_spans(lines: Sequence[str], separator: str, width: int) -> Spans:
+def column_spans(lines: Sequence[str], separator: str, layout: Layout) -> Spans:
     """Return the stretch of each column in space-aligned lines, or nothing if they overlap."""
-    rows = [[cell.span() for cell in TOKENS[separator].finditer(line)] for line in lines]
-    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    pattern = TOKENS[separator]
+    data = (line for line in lines if layout.is_data(Row(0, pattern.findall(line))))
+    rows = [[cell.span() for cell in pattern.finditer(line)] for line in data]
+    columns = zip(*(row for row in rows if len(row) == layout.width), strict=True)
     spans = [(min(a for a, _ in column), max(b for _, b in column)) for column in columns]
     return spans if all(left[1] <= right[0] for left, right in pairwise(spans)) else ()
 
 
-def find_separator(lines: Sequence[str], stop: int, header: int | None) -> tuple[str, Layout]:
+def find_separator(
+    lines: Sequence[str], stop: int, header: int | None
+) -> tuple[str, list[Row], Layout]:
     """Try each separator on the first `stop` lines, and return the best with its layout."""
     head = "\n".join(lines[:stop])
     present = {name for name, delimiter in DELIMITERS.items() if delimiter in head} | {"none"}
@@ -105,7 +115,7 @@ def find_separator(lines: Sequence[str], stop: int, header: int | None) -> tuple
     if errors and not any(rank[0] > 0 for _, rank in scores):
         raise errors[0]
     best = max(range(len(trials)), key=lambda i: (scores[i][0] >= 0.7 * most, scores[i][1]))
-    return trials[best][0], trials[best][2]
+    return trials[best]
 
 
 def try_separator(

@@ -1,8 +1,8 @@
-"""A table as it was understood: columns of numbers, and an account of what was left out."""
+"""A table as it was understood: columns of numbers, its questions, and what was left out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +12,36 @@ from blr_tables.errors import TableError
 Kind = Literal["number", "date", "text"]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 FORMATS: dict[str, str] = {
     "point": "Number, as 1,234.5",
     "comma": "Number, as 1.234,5",
-    "clock": "Time or duration, as 1:30 for 1.5",
+    "either": "Number, as 1.5 or 1,5",
+    "text": "Groups or labels",
+    "clock": "Time, as 1:30 for 1.5",
+    "hours": "Hours, as h:mm",
+    "minutes": "Minutes, as m:ss",
     "ymd": "Date, year first",
     "dmy": "Date, day first",
     "mdy": "Date, month first",
+    "day": "Day of the year, as 1 Mar",
     "serial": "Date, as a spreadsheet's day count",
-    "text": "Text",
 }
+TREATMENTS: dict[str, str] = {
+    "skip": "Leave those rows out",
+    "bare": "All are in one unit",
+    "omit": "Leave them out",
+    "limit": "Use the limit",
+    "half": "Use half the limit",
+    "missing": "It means missing",
+    "keep": "It is a real value",
+    "merge": "They are the same group",
+    "apart": "They are different groups",
+    "restart": "Time starts again",
+    "onward": "Time runs on",
+}
+"""The other answers about a column. Several are joined to a format by "_", as in comma_half."""
 
 
 def quoted(text: str) -> str:
@@ -36,6 +55,22 @@ def counted(count: int, noun: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
+class Question:
+    """Something that can be read in several ways. An answer is a value for the option `option`."""
+
+    text: str
+    option: str
+    answers: dict[Any, str]
+    """The label of each answer."""
+    chosen: str | None = None
+    """The answer that the user or the file has given, if either has."""
+    readings: "dict[str, Column]" = field(default_factory=dict)
+    """For a question about a column, what each answer makes of it."""
+    examples: dict[int, str] = field(default_factory=dict)
+    """Some cells on which the readings differ, by their position in the column."""
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """One column. Dates are decimal years, text is an index into `levels`, and NaN is missing."""
 
@@ -44,29 +79,25 @@ class Column:
     values: Floats
     levels: tuple[str, ...] = ()
     format: str = "point"
-    doubt: str | None = None
-    """What is ambiguous. The values are a guess until one of `choices` is given as the format."""
-    choices: tuple[str, ...] = ()
+    unit: str = ""
+    notes: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
     samples: tuple[str, ...] = ()
     """The first few cells, as the file has them."""
-    unit: str = ""
-    """From a row of units under the header, or from the cells ("%", "$", "kg")."""
     unreadable: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """The positions in `values` of cells that hold something, but not a value of this kind."""
     problem: str | None = None
     """A sentence that names the first unreadable cell and its row."""
+    errors: str | None = None
+    """The column that holds this one's error bars, from cells like 2.1 ± 0.2."""
 
     def __post_init__(self) -> None:
         self.values.setflags(write=False)
 
     @property
-    def n_unreadable(self) -> int:
-        return len(self.unreadable)
-
-    @property
-    def n_empty(self) -> int:
-        """The number of cells that are blank or marked as missing."""
-        return int(np.isnan(self.values).sum()) - self.n_unreadable
+    def question(self) -> Question | None:
+        """The question that holds the column. Until it is answered, the values are a guess."""
+        return next((each for each in self.questions if each.chosen is None), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +107,21 @@ class Table:
     columns: tuple[Column, ...]
     n_rows: int
     sheets: tuple[str, ...] = ()
+    hidden_sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
-    notes: tuple[str, ...] = ()
-    """Sentences on what was skipped or assumed."""
     separator: str | None = None
     header: int = 0
     """The row of the file that holds the names, counted from 1, or 0 if none does."""
     row_numbers: Indices | None = None
     """The row of the file that each row came from, counted from 1."""
+    top: Sequence[tuple[int, Sequence[str]]] = ()
+    """The first rows of the file, and those where the table starts, each with its number."""
+    notes: tuple[str, ...] = ()
+    question: Question | None = None
+    """A question about the whole file, which holds every column."""
+    written: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """On request, each column of the file as text, exactly as it is written there."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -2,56 +2,90 @@
 
 import datetime
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
+import numpy as np
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
-    MergedCellsNotLoaded,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from blr_tables import limits
-from blr_tables.archive import check_archive
-from blr_tables.body import Body, block_rows
+from blr_tables.archive import Extras, Merge, survey
+from blr_tables.body import FOOT, Body, block_rows, turned
 from blr_tables.cells import Cell, text_of
-from blr_tables.errors import TableError
+from blr_tables.errors import OtherFile, TableError
 from blr_tables.header import find_layout
 from blr_tables.layout import Row
-from blr_tables.table import quoted
+from blr_tables.options import Options
+from blr_tables.table import Table, counted, quoted
+
+_ISO_DURATION = re.compile(r"(-?)PT(\d+)H(\d\d)M([\d.]+)S")
+# A time of 24 hours or more, in a format without [h], arrives as a day early in 1900.
+_DAY_ZERO = datetime.datetime(1899, 12, 31)
 
 
 def read_workbook(
-    content: bytes, sheet: str | None, header: int | None, progress: Callable[[float], None]
-) -> tuple[Body, tuple[str, ...], str]:
-    """Return the rows of a sheet, the names of all sheets, and the name of that one."""
+    content: bytes, options: Options, progress: Callable[[float], None]
+) -> tuple[Body, Table]:
+    """Return the rows of a sheet, and a table with only what is known of the sheets."""
+    zipped = content.startswith(b"PK")
     with _library_errors():
-        if content.startswith(b"PK"):
-            check_archive(content, lambda done: progress(done / 3))
+        extras = survey(content, lambda done: progress(done / 3)) if zipped else {}
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             names = tuple(each.name for each in listed)
-            if sheet is not None and sheet not in names:
+            hidden = tuple(each.name for each in listed if each.visible != SheetVisibleEnum.Visible)
+            if options.sheet is not None and options.sheet not in names:
                 raise TableError(
-                    f"The workbook has no sheet {quoted(sheet)}. "
+                    f"The workbook has no sheet {quoted(options.sheet)}. "
                     f"Its sheets are {', '.join(map(quoted, names))}."
                 )
-            listed.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-            found = _first_table(book, [each.name for each in listed] if sheet is None else [sheet])
-    searched = min(limits.HEAD_ROWS, max(30, 10_000 // found.width))
-    layout = find_layout(_head(found, (header or 0) + searched), header)
+            wanted = [options.sheet] if options.sheet else [n for n in names if n not in hidden]
+            sheet = _first_table(book, wanted, merges=not zipped)
+    extra = extras.get(sheet.name, Extras())
+    notes = []
+    if unseen := extra.hidden_rows:
+        notes.append(f"Also read {counted(unseen, 'row')} that the sheet hides or filters out.")
+    if extra.unsaved_formulas:
+        notes.append(
+            f"No value is saved for {counted(extra.unsaved_formulas, 'formula')}, so those cells"
+            " are empty. Open the workbook in a spreadsheet and save it again."
+        )
+    about = Table((), 0, names, hidden, sheet.name, notes=tuple(notes))
+    merges = extra.merges if zipped else sheet.merged_cell_ranges
+    if options.turn:
+        return turned(
+            list(zip(*_columns(list(_rows(sheet, merges))), strict=True)), options.header
+        ), about
+    searched = min(limits.HEAD_ROWS, max(30, 10_000 // sheet.width))
+    layout = find_layout(_head(sheet, merges, (options.header or 0) + searched), options.header)
     body, done = Body(layout, typed=True), layout.start - 1
-    rows = islice(_rows(found), done, None)
-    while not body.ended and (block := list(islice(rows, block_rows(layout.width)))):
-        body.add_rows(range(done + 1, done + len(block) + 1), block)
+    rows, footer = islice(_rows(sheet, merges), done, None), sheet.total_height - FOOT
+    while block := list(
+        islice(rows, min(block_rows(layout.width), footer - done) if done < footer else None)
+    ):
+        numbers, columns = np.arange(done + 1, done + len(block) + 1), _columns(block)
+        if done < footer and body.is_plain(columns[body.key]):
+            body.add_columns(numbers, columns)
+        else:
+            body.add_rows(numbers.tolist(), list(zip(*columns, strict=True)))
         done += len(block)
-        progress((2 + min(1, done / (found.total_height + 1))) / 3)
-    return body, names, found.name
+        progress((2 + min(1, done / (sheet.total_height + 1))) / 3)
+    return body, about
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """List the sheets of a workbook that `read_workbook` has found safe to open."""
+    with _library_errors(), CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+        return book.sheet_names
 
 
 @contextmanager
@@ -61,71 +95,76 @@ def _library_errors() -> Iterator[None]:
     except (TableError, KeyboardInterrupt):
         raise
     except PasswordError:
-        raise TableError("The workbook has a password. Save a copy without one.") from None
+        raise OtherFile("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
-        raise TableError(
-            "The file is damaged, or is not a workbook. Save the table again as xlsx or CSV."
+        raise OtherFile(
+            "It is damaged, or is not a workbook. Unpack it, or save it as xlsx or CSV."
         ) from error
 
 
-def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
-    """Return the first sheet with several rows of numbers, passing over covers and notes."""
+def _first_table(book: CalamineWorkbook, names: Sequence[str], merges: bool) -> CalamineSheet:
+    """Return the first sheet with several rows of values, passing over covers and notes."""
     best, most = None, -1
     for name in names:
-        try:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        except MergedCellsNotSupported:  # OpenDocument.
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if not sheet.height:
-            continue
-        limits.check_shape(sheet.total_height, sheet.width, limits.MAX_SHEET_CELLS)
-        counts = [row.n_values for row in _head(sheet, 100)]
-        if sum(count >= 2 for count in counts) >= 3:
-            return sheet
-        if sum(counts) > most:
-            best, most = sheet, sum(counts)
+        if (sheet := book.get_sheet_by_name(name, load_merged_cells=merges)).height:
+            limits.check_shape(sheet.total_height, sheet.width, limits.MAX_SHEET_CELLS)
+            counts = [row.n_values for row in _head(sheet, [], 100)]
+            if sum(count >= 2 for count in counts) >= 3:
+                return sheet
+            if sum(counts) > most:
+                best, most = sheet, sum(counts)
     if best is None:
         raise TableError(f"The {'workbook' if names[1:] else 'sheet'} is empty.")
     return best
 
 
-def _head(sheet: CalamineSheet, count: int) -> list[Row]:
+def _head(sheet: CalamineSheet, merges: Sequence[Merge], count: int) -> list[Row]:
     top = sheet.start[0] if sheet.start else 0
-    rows = islice(enumerate(_rows(sheet), 1), top, top + count)
-    return [Row(number, [text_of(cell) for cell in cells]) for number, cells in rows]
+    rows = zip(*_columns(list(islice(_rows(sheet, merges), top, top + count))), strict=True)
+    return [Row(number, list(map(text_of, cells))) for number, cells in enumerate(rows, top + 1)]
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[Cell]]:
-    """Yield every row from the first of the sheet, so that row numbers are the spreadsheet's."""
-    merges = _merges(sheet)
-    spread: dict[int, tuple[int, Cell]] = {}  # By column: the last row of a merge, and its label.
-    for index, raw in enumerate(sheet.iter_rows()):
-        row = [cell if type(cell) is float or type(cell) is str else _cell(cell) for cell in raw]
-        for column, last in merges.get(index, ()):
-            spread[column] = last, row[column]
-        for column, (last, label) in spread.items():
-            if index <= last:
-                row[column] = label
+def _rows(sheet: CalamineSheet, merges: Sequence[Merge]) -> Iterator[list[Any]]:
+    """Yield every row from the first of the sheet. Each row of a merged cell gets its value."""
+    offset = sheet.start[1] if sheet.start else 0
+    waiting = sorted(
+        (m for m in merges if m[1][0] > m[0][0] and 0 <= m[0][1] - offset < sheet.width),
+        reverse=True,
+    )
+    spread: list[tuple[int, int, Any]] = []  # The last row, the column and the value.
+    for index, row in enumerate(sheet.iter_rows()):
+        while waiting and waiting[-1][0][0] <= index:
+            (_, left), (last, right) = waiting.pop()
+            columns = range(left - offset, min(right - offset + 1, len(row)))
+            spread += [(last, column, row[left - offset]) for column in columns]
+        if spread:
+            spread = [each for each in spread if each[0] >= index]
+            for _, column, value in spread:
+                row[column] = value
         yield row
 
 
-def _merges(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
-    """Return, by first row, the column and the last row of each cell that is merged downwards."""
-    merges: dict[int, list[tuple[int, int]]] = {}
-    offset = sheet.start[1] if sheet.start else 0
-    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
-            if left == right and 0 <= left - offset < sheet.width:
-                merges.setdefault(top, []).append((left - offset, bottom))
-    return merges
+def _columns(rows: Sequence[Sequence[Any]]) -> list[Sequence[Cell]]:
+    """Return the columns of some rows, with each cell as a float or as text."""
+    columns: list[Sequence[Any]] = list(zip(*rows, strict=True))
+    for j, cells in enumerate(columns):
+        if set(map(type, cells)) != {float}:
+            dates = (cell for cell in cells if isinstance(cell, datetime.date))
+            early = all((date.year, date.month) < (1900, 3) for date in dates)
+            columns[j] = [_cell(cell, early) for cell in cells]
+    return columns
 
 
-def _cell(value: object) -> Cell:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int):
-        return float(value)
+def _cell(value: object, early: bool) -> Cell:
+    if isinstance(value, str):
+        found = "PT" in value and _ISO_DURATION.fullmatch(value)
+        return found.expand(r"\1\2:\3:\4") if found else value
+    if isinstance(value, int | float):
+        return str(value).upper() if isinstance(value, bool) else float(value)
+    if early and isinstance(value, datetime.date):
+        value = datetime.datetime.fromisoformat(value.isoformat()) - _DAY_ZERO
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        return "-" * (value.days < 0) + clock
     return str(value)

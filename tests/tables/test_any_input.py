@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blr_tables.errors import TableError
-from blr_tables.read import SEPARATORS, read_table, read_text
-from blr_tables.table import FORMATS
+from blr_tables.options import SEPARATORS
+from blr_tables.read import read_table, read_text
+from blr_tables.table import FORMATS, TREATMENTS
 
 from .contents import contents
 from .test_files import xlsx
@@ -22,6 +23,7 @@ seeded = settings(derandomize=True, max_examples=120, deadline=None)
 PIECES = (
     *"0123456789,.;-+eE%$€()'\"#:/ \t\n\r|\0−٣²",
     *("NA", "Total", "Max", "x", "Jan", "2020", "000", "e999", "12:30", "pm", "Q1", "---", "kg"),
+    *("<", "±", "ND", "999", "Mar", "Mean"),
 )
 cells = st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text(max_size=4)
 grids = st.lists(st.lists(cells, max_size=4), max_size=8)
@@ -33,8 +35,8 @@ def assert_sound(table):
     for column in table.columns:
         assert column.values.shape == (table.n_rows,)
         assert not np.isinf(column.values).any()
-        assert column.n_empty >= 0
-        assert bool(column.doubt) == bool(column.choices)
+        assert np.isnan(column.values[column.unreadable]).all()
+        assert all(len(question.answers) > 1 for question in column.questions)
     contents(table)
     table.left_out(table.names)
 
@@ -53,10 +55,12 @@ def test_any_text(grid, delimiter, separator, header):
 
 
 @seeded
-@given(st.lists(cells, min_size=1, max_size=5), st.none() | st.sampled_from(list(FORMATS)))
+@given(
+    st.lists(cells, min_size=1, max_size=5), st.none() | st.sampled_from(list(FORMATS | TREATMENTS))
+)
 def test_any_cells_in_any_format(column, name):
     csv.writer(text := io.StringIO()).writerows([("n", "v"), *enumerate(column)])
-    formats = {"v": name} if name else None
+    formats = {"v": name} if name else {}
     with suppress(TableError):
         assert_sound(read_text(text.getvalue(), formats=formats, separator="comma", header=1))
 
@@ -88,5 +92,5 @@ def test_numbers_come_back_exactly_or_are_questioned(rows, style):
     lines = [separator.join(repr(value).replace(".", mark) for value in row) for row in rows]
     table = read_text("\n".join([f"x{separator}y", *lines]))
     for column, written in zip(table.columns, zip(*rows, strict=True), strict=True):
-        questioned = column.doubt or any("as a missing value" in note for note in table.notes)
+        questioned = column.question or any("as a missing value" in note for note in column.notes)
         assert questioned or column.values.tolist() == list(written)

@@ -1,6 +1,7 @@
 """Encodings and workbooks."""
 
 import datetime
+import gzip
 import io
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import openpyxl
 import pytest
 
 from blr_tables import limits
-from blr_tables.errors import TableError
+from blr_tables.errors import OtherFile, TableError
 from blr_tables.read import read_table
 
 from .contents import contents
@@ -92,7 +93,7 @@ def test_stored_values_are_exact_and_never_in_doubt():
         "ok": ["TRUE", "FALSE", "TRUE"],
         "took": [30, 1.5, None],
     }
-    assert not any(column.doubt for column in table.columns)
+    assert not any(column.question for column in table.columns)
 
 
 def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen():
@@ -150,9 +151,84 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [b"PK\x03\x04 cut short", b"\xd0\xcf\x11\xe0 cut short", b"%PDF-1.7", bytes(range(256))],
+    ("content", "words"),
+    [
+        (b"PK\x03\x04 cut short", "not a workbook"),
+        (b"\xd0\xcf\x11\xe0 cut short", "not a workbook"),
+        (b"%PDF-1.7\n%\x81\x8d", "a PDF. Copy"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (gzip.compress(b"x,y\n1,2"), "Unpack it"),
+        (b"<stata_dta><header>", "Stata"),
+        (b"\x72\x02\x01\x00\x02\x00", "Stata"),
+        (b"$FL2@(#) SPSS DATA FILE", "SPSS"),
+        (bytes(range(256)), "nor any kind of text"),
+    ],
 )
-def test_other_files_are_refused(content):
-    with pytest.raises(TableError, match=r"not a (table|workbook)"):
+def test_other_files_are_refused_as_what_they_are(content, words):
+    with pytest.raises(OtherFile, match=words):
         read_table(content)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Рост", "cp1251"), ("Ύψος", "cp1253"), ("Długość", "cp1250")]
+)
+def test_words_that_do_not_look_western_raise_the_question_of_the_encoding(name, encoding):
+    content = f"{name};y\n1;2\n3;4".encode(encoding)
+    assert name in read_table(content).question.answers[encoding]
+    table = read_table(content, encoding=encoding)
+    assert (table.names, table.question) == ((name, "y"), None)
+
+
+def test_a_formula_with_no_saved_value_is_named():
+    table = read_table(xlsx({"One": [["x", "z", "y"], [1, 5, "=A2*2"], [2, 7, "=A3*2"]]}))
+    assert "No value is saved for 2 formulas" in table.notes[0]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+class TestSavedByLibreOffice:
+    """The sheets are Old (hidden), Yields (with a hidden row), Times and Merged."""
+
+    def read(self, kind, sheet=None):
+        return read_table(Path(__file__).with_name(f"trial.{kind}").read_bytes(), sheet=sheet)
+
+    def test_dates_durations_and_formulas(self, kind):
+        table = self.read(kind)
+        assert (table.sheet, table.hidden_sheets, table.notes) == ("Times", ("Old",), ())
+        assert contents(table) == {
+            "day": [2021, 2022, 2023, 2024],
+            "lap": pytest.approx([seconds / 3600 for seconds in (3599, 3649, 75, 90.5)]),
+            "shift": [8, 24, 30.5, 49],
+            "gain": pytest.approx([seconds / 3600 for seconds in (-90, 30, -5400, 0)]),
+            "start": [9, 10.5, 12, 13.5],
+            "twice": [2, 4, 6, 8],
+        }
+        assert [column.unit for column in table.columns[1:5]] == ["hours"] * 4
+        assert not any(column.question for column in table.columns)
+
+    def test_merged_cells_fill_every_row(self, kind):
+        assert contents(self.read(kind, "Merged")) == {
+            "site": ["north", "north", "south", "south"],
+            "block": ["north", "north", "b", "c"],
+            "y": [1, 2, 3, 4],
+        }
+
+    def test_a_hidden_row_is_read_and_counted(self, kind):
+        table = self.read(kind, "Yields")
+        assert contents(table)["yield"] == [1.5, 2, 3.25, 4, 5, 6]
+        assert ("1 row that the sheet hides" in "".join(table.notes)) == (kind != "xls")
+
+
+def test_a_hidden_sheet_is_read_only_on_request():
+    def hide(sheet):
+        sheet.sheet_state = "hidden"
+
+    groups, numbers = ([["a", "y"], *zip(a, [1, 2, 4, 8], strict=True)] for a in ("pqpq", range(4)))
+    content = xlsx({"Shown": groups, "Old": numbers}, hide)
+    assert read_table(content).sheet == "Shown"
+    assert contents(read_table(content, sheet="Old"))["a"] == [0, 1, 2, 3]
+
+
+def test_a_long_sheet_keeps_its_late_surprises_apart():
+    rows = [[n, n / 4] for n in range(700)]
+    table = read_table(xlsx({"One": [["n", "x"], *rows, ["Total", 9], [], ["Source: me"]]}))
+    assert contents(table) == {"n": list(range(700)), "x": [n / 4 for n in range(700)]}

@@ -2,6 +2,7 @@
 
 import datetime
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -37,12 +38,21 @@ def decimal_year(*parts):
         (["$65,548 ", "-$7", "($1,000)", "8"], [65548, -7, -1000, 8], "$"),
         (["1.234,50 €", "7 €"], [1234.5, 7], "€"),
         (["42.10%", "-3 %"], [42.1, -3], "%"),
-        (["5 kg", "6kg", "300 g"], [5, 6, None], "kg"),
-        (["5", "6", "3k", "inf", "1e999"], [5, 6, None, None, None], ""),
+        (["5 mag", "12 mag"], [5, 12], "mag"),
+        (["5 kg", "6kg"], [5, 6], "kg"),
+        (["5", "6", "inf"], [5, 6, None], ""),
+        (["1.5", "12.5 3", "0.123 456"], [1.5, None, 0.123456], ""),
         (["1", "NA", "***", "n/a", "-", "#DIV/0!", "", "2"], [1, *[None] * 6, 2], ""),
         (["315.7", "-99.99", "317.5"], [315.7, None, 317.5], ""),
         (["-700", "-999", "800"], [-700, -999, 800], ""),
-        (["1:30", "0:00:36", "12:15 AM", "1:00 pm"], [1.5, 0.01, 0.25, 13], ""),
+        (["1:30", "0:00:36", "12:15 AM", "1:00 pm"], [1.5, 0.01, 0.25, 13], "hours"),
+        (["58:30", "59:45", "1:02:15"], [58.5, 59.75, 62.25], "minutes"),
+        (["1:30.6", "0:45"], [1.51, 0.75], "minutes"),
+        (["-1:30:00", "49:00:00"], [-1.5, 49], "hours"),
+        (["27-Feb", "28-Feb", "1-Mar", "10-Mar"], [58, 59, 60, 69], "days"),
+        (["Feb 28", "Feb 29", "Mar 1"], [59, 60, 61], "days"),
+        (["Apr 10", "Apr 11", "Apr 25"], [100, 101, 115], "days"),
+        (["7", "〃", "9", "''"], [7, 7, 9, 9], ""),
         (["20240131", "20240132"], [20240131, 20240132], ""),
     ],
 )
@@ -50,7 +60,7 @@ def test_numbers_as_people_write_them(cells, expected, unit):
     table = table_of(cells)
     column = table.column("v")
     assert contents(table)["v"] == expected
-    assert (column.kind, column.doubt, column.unit) == ("number", None, unit)
+    assert (column.kind, column.question, column.unit) == ("number", None, unit)
 
 
 def test_one_cell_settles_its_column_and_one_column_settles_the_others():
@@ -63,7 +73,7 @@ def test_one_cell_settles_its_column_and_one_column_settles_the_others():
 def test_the_separator_is_a_clue_and_its_use_is_noted(separator, value):
     table = table_of(["1,250", "2,500"], separator)
     assert contents(table)["v"] == [value, 2 * value]
-    assert table.notes[0].startswith('The comma in "v" was read as')
+    assert table.column("v").notes[0].startswith('The comma in "v" was read as')
 
 
 @pytest.mark.parametrize(
@@ -72,7 +82,7 @@ def test_the_separator_is_a_clue_and_its_use_is_noted(separator, value):
         (["1,250", "2,500"], "\t", {"point": 1250, "comma": 1.25}),
         (["1,250", "950"], ";", {"point": 1250, "comma": 1.25}),
         (["1.250", "2.500"], ";", {"point": 1.25, "comma": 1250}),
-        (["1.5", "2,5"], ";", {"point": 1.5, "comma": None}),
+        (["1.5", "2,5"], ";", {"either": 1.5, "point": 1.5, "comma": None}),
         (
             ["03/04/2021", "05/06/2021"],
             ",",
@@ -82,12 +92,11 @@ def test_the_separator_is_a_clue_and_its_use_is_noted(separator, value):
 )
 def test_an_ambiguous_column_is_in_doubt_until_its_format_is_chosen(cells, separator, firsts):
     table = table_of(cells, separator)
-    assert "Choose its format" in table.column("v").doubt
-    assert table.column("v").choices == tuple(firsts)
-    assert table.column("n").doubt is None
+    assert list(table.column("v").question.answers) == list(firsts)
+    assert table.column("n").question is None
     for name, first in firsts.items():
         chosen = table_of(cells, separator, formats={"v": name})
-        assert chosen.column("v").doubt is None
+        assert chosen.column("v").question is None
         assert contents(chosen)["v"][0] == first
 
 
@@ -101,7 +110,7 @@ def test_an_ambiguous_column_is_in_doubt_until_its_format_is_chosen(cells, separ
 )
 def test_dates_as_people_write_them(cell):
     column = table_of([cell]).column("v")
-    assert (column.kind, column.doubt) == ("date", None)
+    assert (column.kind, column.question) == ("date", None)
     assert column.values[0] == pytest.approx(decimal_year(2024, 1, 31), abs=1e-11)
 
 
@@ -133,7 +142,7 @@ def test_text_becomes_sorted_levels_whatever_its_spacing_and_accents():
     column = table_of(["b ", "Cafe\u0301", "None", "NA", "Café", "b"]).column("v")
     assert (column.kind, column.levels) == ("text", ("Café", "None", "b"))
     assert column.values[[0, 1, 2, 4, 5]].tolist() == [2, 0, 1, 0, 2]
-    assert column.n_empty == 1
+    assert np.isnan(column.values[3])
 
 
 def test_numbers_can_be_read_as_categories():
@@ -143,7 +152,7 @@ def test_numbers_can_be_read_as_categories():
 def test_rows_left_out_are_counted_once_each_with_the_reason():
     table = read_text("size,price\n1,10\n,12 or 13\n,11\n4,NA\n5,12")
     price = table.column("price")
-    assert (price.n_empty, price.n_unreadable) == (1, 1)
+    assert price.unreadable.tolist() == [1]
     assert price.samples == ("10", "12 or 13", "11", "NA", "12")
     assert table.left_out(["price", "size"]) == (
         'Left out 1 row where "price" cannot be read. '

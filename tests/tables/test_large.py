@@ -81,11 +81,11 @@ def test_a_late_cell_decides_the_format_of_the_whole_column():
 
     assert first("3,5").column("x").values[0] == 1.25
     assert first("3.5").column("x").values[0] == 1250
-    assert first("3").column("x").doubt
+    assert first("3").column("x").question
 
 
 def test_a_late_bad_cell_is_named_by_its_row():
-    column = read_text(long_text(",", ["1", "12 or 13", "g"])).column("x")
+    column = read_text(long_text(",", ["1", "12 or 13", "g. 1"])).column("x")
     assert column.problem == f'Row {LATE + 2} of "x" holds "12 or 13", which is not a number.'
 
 

@@ -30,6 +30,7 @@ SAME_TABLE = {
     "names in a comment": "# A long note\n#\n# x y\n1 2.5\n3 4\n5 7",
     "names after a label": "Model: 2 terms\n B0 0.5 0.1\n\n\nData: x y\n 1 2.5\n 3 4\n 5 7",
     "units": "x,y\ns,m/s\n1,2.5\n3,4\n5,7",
+    "descriptions": 'x,y\nHow many hours?,Your score\n"{""id"":1}","{""id"":2}"\n1,2.5\n3,4\n5,7',
     "repeated header": "x,y\n1,2.5\n\nx,y\n3,4\n5,7",
     "footer": "x,y\n1,2.5\n3,4\n5,7\n\nb: estimate,\nSource: me, 2020",
     "prose footer": "x y\n1 2.5\n3 4\n5 7\nMeasured on 3 days\nSee page 4 of 9",
@@ -52,6 +53,14 @@ def test_each_way_of_saving_gives_the_same_table(form):
         ("x,y\nNaN,12\n2,25\n3,31", {"x": [None, 2, 3], "y": [12, 25, 31]}),
         ('"","x"\n"1",5\n"2",NA', {"Column 1": [1, 2], "x": [5, None]}),
         ("x y\na 1 2\nb 3 4", {"Column 1": ["a", "b"], "x": [1, 3], "y": [2, 4]}),
+        ("x,y\n1,5,2.5\n2,6,4", {"Column 1": [1, 2], "x": [5, 6], "y": [2.5, 4]}),
+        ('g,x\na,1\n",2\n",3\nb,"', {"g": ["a", "a", "a", "b"], "x": [1, 2, 3, 3]}),
+        ('x,g,h\n1,a,b\n2,","\n3,c,"', {"x": [1, 2, 3], "g": [*"aac"], "h": [*"bbb"]}),
+        ('x,g\n1,","\n2,"\nb"\n3,c', {"x": [1, 2, 3], "g": [",", "b", "c"]}),
+        (
+            "g,x,y\na,1,2\na,2,3\n\nb,due,due\nb,3,4\nb,4,5\nb,5,6",
+            {"g": [*"aabbbb"], "x": [1, 2, None, 3, 4, 5], "y": [2, 3, None, 4, 5, 6]},
+        ),
         ("x,y\n1,2,\n3,4,hm", {"x": [1, 3], "y": [2, 4], "Column 3": [None, "hm"]}),
         ("x,x,x (2)\n1,2,3", {"x": [1], "x (3)": [2], "x (2)": [3]}),
         ("A,,B,\nm,s,m,s\n1,2,3,4", {"A m": [1], "A s": [2], "B m": [3], "B s": [4]}),
@@ -85,6 +94,9 @@ def test_names_and_cells_land_in_their_columns(text, expected):
         "c,5,7\n,9,13",
         "c,5,7\n\nMean,3,4.33\nMax,5,7",
         "North total,4,6\nc,5,7\nSouth total,5,7\nGrand total,9,13",
+        "c,5,7\nAverage,3,4.3",
+        "c,5,7\nMin,1,2\nMax,5,7",
+        "c,5,7\nTotal,20,31",
         "Total,9,13\nc,5,7",
     ],
 )
@@ -101,6 +113,8 @@ def test_summaries_are_left_out_and_named(rest):
         "x,y\n0,0\n1,2\n2,4\n3,6",
         "name,x\nAl,1\nBo,3\nCy,2\nMax,3",
         "rating,x\nGood,1\nAverage,3\nPoor,2\nAverage,2",
+        "rating,x,y\nGood,1,5\nPoor,3,2\nFair,2,4\nAverage,6,3",
+        "firm,x\nShell,4\nEni,7\nBP,2\nTotal,6",
         "firm,x\nShell,1\nTotal,3\nEni,7\nBP,2",
     ],
 )
@@ -116,7 +130,7 @@ def test_notes_and_row_numbers_refer_to_the_file():
     assert [column.unit for column in table.columns] == ["s", "m"]
     assert table.notes == (
         "Skipped 2 rows above the table.",
-        "Row 4 was taken for units, not data.",
+        "Took 1 row under the names for units or descriptions.",
         'Skipped 1 row below the table (row 8: "Source: me").',
     )
 
@@ -150,6 +164,11 @@ def test_the_user_can_overrule_the_header_and_the_separator():
         ("x,y\n1,2\n2,3\n3,4\n4,1,250\n5,2,500", "Row 5 has 3 cells"),
         ('x,y\n1,2\n"3,4\n5,6', "Row 3 opens a quotation mark"),
         ('[{"x": 1, "y": 2}]', "not a table"),
+        ("I have 3 apples.\nShe has 4 pears.", "not a table"),
+        ("x <- c(1,2,3)\ny <- c(2,4,6)\nplot(x,y)", "not a table"),
+        ("# Notes\n\nWe met 3 times, in 2020, and sold 45.\nSee page 2.\nThanks", "not a table"),
+        ("x,y\n1,2\n3,\0\0\0\0\n5,6\n7,8", "damaged: row 3"),
+        ("x,y\n1,2\n3,4\n" + "\0" * 99, "damaged: row 4"),
         ("<html><table></table></html>", "not a table"),
     ],
 )

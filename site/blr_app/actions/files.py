@@ -5,23 +5,15 @@ from importlib import import_module
 
 from blr_app.actions.request import Action, Changes, Query, Request
 from blr_app.analysis import Analysis, Undefined
-from blr_app.data.store import with_format
+from blr_app.data.questions import reading_changes
 from blr_app.errors import InputError
 from blr_app.exports.pieces import Piece, stem
-from blr_app.ui.typed import read_number
+from blr_app.state import State
 from blr_tables import limits
 
 
-def _set_format(analysis: Analysis, request: Request) -> Changes:
-    return {"formats": with_format(analysis.state, request["column"], request["value"])}
-
-
 def _set_reading(analysis: Analysis, request: Request) -> Changes:
-    """Choose a sheet, an encoding, a separator or a header row. Empty leaves it to the reader."""
-    key, text = request["key"], request["value"]
-    if key == "header":
-        return {key: read_number(text) if text.strip() else None}
-    return {key: text or None} | ({"header": None} if key == "sheet" else {})
+    return reading_changes(analysis.state, request)
 
 
 def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
@@ -35,7 +27,10 @@ def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
         case "predictions":
             yield from predictions.for_fitted_rows(analysis)
         case "new_predictions":
-            yield from predictions.for_second_table(analysis, request.pop("payload") or b"")
+            reading = State.parse(request.get("reading", ""))
+            yield from predictions.for_second_table(
+                analysis, request.pop("payload") or b"", reading
+            )
         case "script":
             yield from script.script(analysis)
         case "work":
@@ -68,6 +63,15 @@ def _identify(request: Request) -> object:
     return identify(request["name"], request["payload"] or b"", request["state"])
 
 
+def _preview(request: Request, fitted: Analysis | None = None) -> object:
+    from blr_app.views.preview import of_a_draft
+
+    draft = State.parse(request["state"])
+    if "change" in request:
+        draft = draft.changed(reading_changes(draft, request["change"]))
+    return of_a_draft(request["name"], request["payload"] or b"", draft, fitted)
+
+
 def _admit(request: Request) -> None:
     """Refuse a file by its size alone, and fetch the libraries that reading one takes."""
     limits.check_bytes(request["size"])
@@ -76,8 +80,12 @@ def _admit(request: Request) -> None:
 
 
 ACTIONS: dict[str, Action] = {
-    "set_format": _set_format,
+    "set_format": _set_reading,
     "set_reading": _set_reading,
 }
-QUERIES: dict[str, Query] = {"export": _export, "as_points": _as_points}
-WITHOUT_FIGURE = {"identify": _identify, "admit": _admit}
+QUERIES: dict[str, Query] = {
+    "export": _export,
+    "as_points": _as_points,
+    "preview_second": lambda analysis, request: _preview(request, analysis),
+}
+WITHOUT_FIGURE = {"identify": _identify, "admit": _admit, "preview": _preview}

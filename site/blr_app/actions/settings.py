@@ -57,8 +57,8 @@ def _typed(analysis: Analysis, request: Request) -> Changes:
         return {key: read_number(text[:-1]) / 100}
     if "index" not in request:
         return {key: read_number(text)}
-    numbers = [box.value for box in controls.control(key, analysis).boxes]
-    index, value = int(request["index"]), read_number(text)
+    boxes, index = controls.control(key, analysis).boxes, int(request["index"])
+    numbers, value = [box.value for box in boxes], boxes[index].read(text)
     if key == "pair" and value in numbers:  # Choosing the other axis's weight swaps the two.
         numbers[1 - index] = numbers[index]
     numbers[index] = value

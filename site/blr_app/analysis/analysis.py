@@ -40,9 +40,9 @@ class Analysis:
         else:
             self.data = self.source.dataset(model.selection, state)
         rows = len(self.data)
-        if state.n is not None and state.n > rows:
+        if state.n is not None and state.n > rows and not self.data.held:
             raise InputError(f"n is {state.n:,}, and the data have {counted(rows, 'row')}.")
-        self.n = rows if state.n is None else state.n
+        self.n = 0 if self.data.held else rows if state.n is None else state.n
         self._fits: list[blr.Fit] = previous._fits if previous else []
         self.table_defaults = defaults.are_a_tables(state, self.data.target.name) or (
             defaults.may_be_contradicted(state, self.data) and self._contradicted(model)
@@ -94,8 +94,8 @@ class Analysis:
     def trouble(self) -> Note | None:
         """Why there is no posterior, if there is none."""
         obstacle = self.fit.obstacle
-        if obstacle is None:
-            return None
+        if self.data.held or obstacle is None:
+            return self.data.held
         if isinstance(obstacle, blr.RoundingError):
             offer = "Standardise" if self.state.scale == "raw" else "Use a narrower prior"
             return Note(str(obstacle), offer, self.weak_prior)
@@ -143,7 +143,7 @@ class Analysis:
 
     @property
     def log_evidence(self) -> float | None:
-        return self.fit.log_evidence
+        return None if self.data.held else self.fit.log_evidence
 
     def curve(self, x: Array) -> blr.Pointwise:
         return self.fitted.curve_at(x)

@@ -14,5 +14,7 @@ class Dataset(Rows):
     """Every usable row, seen or not."""
 
     notes: tuple[Note, ...] = ()
+    held: Note | None = None
+    """A question about the table. Until it is answered, these rows are only a guess."""
     truth: Callable[[Array], Array] | None = None
     true_weights: tuple[float, ...] | None = None

@@ -10,7 +10,13 @@ from blr_app.errors import InputError
 from blr_app.state.keys import MOST_WEIGHTS
 from blr_tables.table import Column, Table, quoted
 
-_LABEL = re.compile(r"id|index|idx|obs|case|nr|no\.?|#|row\w*|column ?1|unnamed.*|.*[ _.]id", re.I)
+_LABEL = re.compile(r"index|idx|obs|case|nr|no\.?|#|row\w*|column ?1|unnamed.*", re.I)
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.])?id|id[ _.].*|(student|subject|patient|user)id)|.*[a-z]I[Dd]"
+)
+_ERROR = r"(sigma|σ|err|errors?|se|sem|sd|std|stdev|stderr|unc|uncertainty)"
+_ERROR_BAR = re.compile(rf"([xy]|.+[ _.])?{_ERROR}|{_ERROR}([xy]|[ _.].+)|[dΔδ][xy]|.*±", re.I)
+_AS_ERROR_BAR = 4
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,13 @@ def not_an_input(column: Column) -> str | None:
 
 
 def default_target(table: Table, inputs: tuple[str, ...] = ()) -> str:
-    """Return the last column of numbers."""
-    for column in reversed(table.columns):
-        if column.kind == "number" and column.name not in inputs and not not_a_target(column):
-            return column.name
+    """Return the last column of numbers that is no error bar, identifier or constant."""
+    numbers = [c for c in table.columns if c.kind == "number" and not not_a_target(c)]
+    plain = [column for column in table.columns if not not_an_input(column) and not _aside(column)]
+    # With too little else to fit, as in strain,sigma, the name does not mean an error bar.
+    harmless = 0 if plain[1:] else _AS_ERROR_BAR
+    if free := [column for column in reversed(numbers) if column.name not in inputs]:
+        return min(free, key=lambda column: max(_aside(column), harmless)).name
     raise InputError(f"The table has no column of numbers to predict. {_found(table)}")
 
 
@@ -78,19 +87,36 @@ def default_input(table: Table, target: str) -> str:
     return best.name
 
 
-def _drawback(column: Column) -> int:
+def own_error_bars(table: Table, name: str | None) -> str | None:
+    """Return the column of error bars that cells like 2.1 ± 0.2 gave, if all are above zero."""
+    bars = table.column(name).errors if name and name in table.names else None
+    return bars if bars and profile(table.column(bars)).low > 0 else None
+
+
+def _aside(column: Column) -> int:
+    """Return how surely a column is not a measurement, or 0 if it may well be one."""
     values, about = column.values, profile(column)
     if about.low == about.high:
+        return 6
+    if column.kind != "number":
+        return 0
+    counts = _LABEL.fullmatch(column.name) and (np.diff(values) > 0).all()
+    if (counts or _IDENTIFIER.fullmatch(column.name)) and not (values % 1 > 0).any():
         return 5
+    return _AS_ERROR_BAR if about.low >= 0 and _ERROR_BAR.fullmatch(column.name) else 0
+
+
+def _drawback(column: Column) -> int:
+    if aside := _aside(column):
+        return aside
     if column.kind != "number":
         return 1 if column.kind == "date" else 3
-    steps = np.diff(values)
-    if _LABEL.fullmatch(column.name) and (steps > 0).all() and (values % 1 == 0).all():
-        return 4
-    return 2 if values[0] in (0, 1) and len(values) > 2 and (steps == 1).all() else 0
+    values = column.values
+    return 2 if values[0] in (0, 1) and len(values) > 2 and (np.diff(values) == 1).all() else 0
 
 
 def _found(table: Table) -> str:
     kinds = {"number": "numbers", "date": "dates", "text": "text"}
-    listed = ", ".join(f"{quoted(c.name)} ({kinds[c.kind]})" for c in table.columns[:6])
-    return f"It has {listed}{', …' if table.columns[6:] else '.'}"
+    about = ((c.name, kinds[c.kind] if profile(c).count else "empty") for c in table.columns[:6])
+    listed = ", ".join(f"{quoted(name)} ({kind})" for name, kind in about)
+    return " ".join([f"It has {listed}{', …' if table.columns[6:] else '.'}", *table.notes])

@@ -85,15 +85,17 @@ class Source:
     def dataset(self, selection: Selection, state: State) -> Dataset:
         if self.table:
             table_rows.check(self.table, selection)
+        held = table_rows.held(self.table, selection, state) if self.table else None
         rows = selection.rows(self.columns)
         notes = (
-            table_rows.notes(self.table, selection, rows, state)
+            table_rows.notes(self.table, selection, rows)
             if self.table
             else [Note(str(each)) for each in rows.left_out]
         )
-        if rows.left_out and not len(rows):
+        if rows.left_out and not len(rows) and not held:
             raise InputError(f"No row can be used. {' '.join(note.text for note in notes)}")
-        data = Dataset(**{f.name: getattr(rows, f.name) for f in fields(rows)}, notes=tuple(notes))
+        same = {f.name: getattr(rows, f.name) for f in fields(rows)}
+        data = Dataset(**same, notes=() if held else tuple(notes), held=held)
         if not data.inputs:  # A model of the mean alone is drawn against the rows' numbers.
             return replace(data, x=data.index[:, None].astype(float) + 1, inputs=(Variable("row"),))
         as_made = (*data.inputs, data.target) == tuple(map(Variable, self.names[:2]))

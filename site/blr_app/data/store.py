@@ -6,7 +6,7 @@ another, `Missing` tells the page to send the same request again, with the file.
 
 import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from blr_app.state import State
 from blr_tables.errors import TableError
 from blr_tables.table import Table, quoted
 
-READING_KEYS = ("sheet", "encoding", "separator", "header", "formats")
+READING_KEYS = ("sheet", "encoding", "separator", "header", "turn", "formats")
 TABLE_KEYS = ("data", "file", *READING_KEYS)
 
 _MANY_CELLS = 100_000
@@ -104,7 +104,7 @@ def with_format(state: State, column: str, form: str) -> list[str]:
 def table_of(state: State) -> Table:
     key, read = _key(state), _current.get().read
     if key not in read:
-        read[key] = _read(state)
+        read[key] = reread(state)
     return read[key]
 
 
@@ -121,30 +121,37 @@ def _key(state: State) -> tuple[object, ...]:
     return bundled, *state.pick(TABLE_KEYS)
 
 
-def _read(state: State) -> Table:
-    from blr_app.data import packed  # The default figure has no table.
-    from blr_tables.read import read_table, read_text
+def assume(state: State, table: Table) -> None:
+    """Let a state have this table until the end of the request, to try an answer out."""
+    _current.get().read.setdefault(_key(state), table)
 
-    formats, name = formats_of(state), table_name(state)
+
+def read_file(content: bytes, state: State, **more: object) -> Table:
+    """Read a file as the state says, or raise TableError."""
+    from blr_app.data import packed  # The default figure has no table.
+    from blr_tables.read import read_table
+
+    if content.startswith(packed.START):
+        return packed.unpack(content, formats_of(state))
+    options = {key: getattr(state, key) for key in READING_KEYS} | {"formats": formats_of(state)}
+    report = partial(progress.report, "Reading the table")
+    return read_table(content, progress=report, **options | more)
+
+
+def _read_once(state: State, **more: object) -> Table:
+    from blr_tables.read import read_text
+
+    name = table_name(state)
     if not is_own_table(state):
         text = (Path(__file__).with_name("files") / name).read_text("utf-8")
-        return read_text(text, formats=formats, header=state.header, separator=state.separator)
+        options = {"header": state.header, "separator": state.separator} | more
+        return read_text(text, progress=None, formats=formats_of(state), **options)
     tables, source = _current.get(), state.file or state.data or ""
     content = tables.files.get(source, tables.supplied.get(source))
     if content is None:
         raise Missing(state)
     try:
-        if content.startswith(packed.START):
-            return packed.unpack(content, formats)
-        return read_table(
-            content,
-            sheet=state.sheet,
-            encoding=state.encoding,
-            formats=formats,
-            header=state.header,
-            separator=state.separator,
-            progress=partial(progress.report, "Reading the table"),
-        )
+        return read_file(content, state, **more)
     except TableError as error:
         raise InputError(f"{quoted(name)} could not be read. {error}") from None
     except MemoryError:
@@ -152,3 +159,16 @@ def _read(state: State) -> Table:
             f"{quoted(name)} does not fit in this browser's memory."
             " Save only the rows and columns that you need."
         ) from None
+
+
+def reread(state: State, **more: object) -> Table:
+    """Read the state's table afresh, with more of the reader's options.
+
+    A link that names a column also tells which of the rows near the header holds the names.
+    """
+    table = _read_once(state, **more)
+    if state.header is None and (target := state.target) and target not in table.names:
+        for row in [row for row, cells in table.top if target in map(str.strip, cells)][:1]:
+            with suppress(InputError):
+                return _read_once(state, header=row, **more)
+    return table

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blr_app.data import roles
-from blr_app.data.store import with_format
+from blr_app.data.questions import holding, on_reading
 from blr_app.errors import InputError
 from blr_app.notes import Note
 from blr_app.state import State
@@ -11,7 +11,7 @@ from blr_app.ui.wording import counted, number
 from blr_core.errors import listed, quoted
 from blr_core.model.rows import Rows, Selection
 from blr_core.model.syntax import column as named
-from blr_tables.table import FORMATS, Column, Table
+from blr_tables.table import Column, Table
 
 
 def check(table: Table, selection: Selection) -> None:
@@ -28,29 +28,21 @@ def check(table: Table, selection: Selection) -> None:
             raise InputError(f"{quoted(column.name)} has no logarithm, as it is not a number.")
 
 
-def notes(table: Table, selection: Selection, rows: Rows, state: State) -> list[Note]:
-    columns = _in_use(table, selection)
-    found = [*_doubts(columns, state), *map(Note, table.left_out(selection.columns))]
+def held(table: Table, selection: Selection, state: State) -> Note | None:
+    return holding(table, _in_use(table, selection), state)
+
+
+def notes(table: Table, selection: Selection, rows: Rows) -> list[Note]:
+    found = list(map(Note, table.left_out(selection.columns)))
     found += _left_out(rows)
     found += _remarks(table, rows) if len(rows) else []
-    return found + _on_reading(table, [column.name for column in columns])
+    return found + on_reading(table, _in_use(table, selection))
 
 
 def _in_use(table: Table, selection: Selection) -> list[Column]:
     where = selection.where.walk() if selection.where else ()
     names = {*selection.columns, *(node.word for node in where if node.kind == "name")}
     return [column for column in table.columns if column.name in names]
-
-
-def _doubts(columns: list[Column], state: State) -> Iterator[Note]:
-    for column in columns:
-        if column.doubt:
-            answers = tuple(
-                (FORMATS[form], {"formats": with_format(state, column.name, form)})
-                for form in column.choices
-            )
-            text = f'{column.doubt} Until then it is read as "{FORMATS[column.format]}".'
-            yield Note(text, answers=answers)
 
 
 def _left_out(rows: Rows) -> Iterator[Note]:
@@ -79,16 +71,3 @@ def _remarks(table: Table, rows: Rows) -> Iterator[Note]:
         if len(rows) > 1 and low == high:
             only = levels[0] if levels else number(variable.from_model(low))
             yield Note(f"{name} is {only} in every row used, so it shows no relation to anything.")
-
-
-def _on_reading(table: Table, used: list[str]) -> list[Note]:
-    """Gather what the reader assumed, unless it concerns only a column that is not in use."""
-    texts = [
-        text
-        for text in table.notes
-        if any(quoted(name) in text for name in used)
-        or not any(quoted(name) in text for name in table.names)
-    ]
-    if table.sheets[1:]:
-        texts.insert(0, f"This is sheet {quoted(table.sheet or '')}, one of {len(table.sheets)}.")
-    return [Note(" ".join(texts))] if texts else []

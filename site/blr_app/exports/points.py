@@ -12,6 +12,8 @@ from blr_core.model.columns import Column, values_of
 def columns_in_use(analysis: Analysis) -> dict[str, Column]:
     """Return the columns that the fit reads, cut down to its rows, the inputs first."""
     data, source = analysis.data, analysis.source.columns
+    if data.held:
+        raise InputError(f"The table has a question to answer first. {data.held.text}")
     groups = {
         v.column: blr.Labels(values, v.levels)
         for v, values in zip(data.inputs, data.x.T, strict=True)

@@ -1,84 +1,59 @@
 """Predictions as CSV: for the rows of the fitted table, or for those of a second one."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
 from blr_app.analysis import Analysis
 from blr_app.data.dataset import Array, Variable
-from blr_app.data.store import formats_of, has_table, table_of
+from blr_app.data.questions import on_reading
+from blr_app.data.second_table import check_second, read_second
+from blr_app.data.store import has_table, reread, table_of
 from blr_app.data.years import as_dates
 from blr_app.errors import InputError
 from blr_app.exports.pieces import MARK, Piece, blocks, csv_lines, inert, stem
-from blr_app.runtime import progress
+from blr_app.state import State
 from blr_app.ui.wording import counted, percent
 from blr_core.diagnostics.extrapolation import extent_of
-from blr_tables.read import read_table
-from blr_tables.table import FORMATS, Column, Table, quoted
+from blr_tables.table import Column, Table
 
 _EXTRAPOLATED = "extrapolation"
-_TYPED = Column("", "number", np.empty(0))
+_HARMLESS = re.compile(r"[-+]?[$€£]?[\d.,:]*([eE][-+]?\d+)? ?[%€]?")
+_PLAIN = re.compile(r"-?\d+(\.\d*)?", re.ASCII)
 
 
 def for_fitted_rows(analysis: Analysis) -> Iterator[Piece]:
-    """Rows that lack only the target are predicted too."""
+    """The table's other columns come first. Rows that lack only the target are predicted too."""
     state, data = analysis.state, analysis.data
     variables = (*data.inputs, data.target)
-    if has_table(state):
-        table = table_of(state)
-        shown = [table.column(variable.column) for variable in variables]
-    else:
-        values = zip(variables, (*analysis.x.T, analysis.y), strict=True)
-        shown = [Column(variable.column, "number", each.copy()) for variable, each in values]
-        table = Table(tuple(shown), analysis.n)
-    return _written(analysis, table, shown[:-1], shown, f"{stem(state)}-predictions.csv", [])
+    used = [variable.column for variable in variables]
+    if not has_table(state):
+        values = zip(used, (*analysis.x.T, analysis.y), strict=True)
+        table = Table(tuple(Column(name, "number", v.copy()) for name, v in values), analysis.n)
+    elif len((table := table_of(state)).columns) > len(used):
+        written = reread(state, written=True).written
+        table = replace(table, written={k: v for k, v in written.items() if k not in used})
+    shown = [*(name for name in table.written or table.names if name not in used), *used]
+    return _written(analysis, table, shown, f"{stem(state)}-predictions.csv", [])
 
 
-def for_second_table(analysis: Analysis, content: bytes) -> Iterator[Piece]:
-    """Columns are matched by name, and keep any format that the user chose.
-
-    An ambiguous one is read like its fitted twin, and the user is told.
-    """
+def for_second_table(analysis: Analysis, content: bytes, reading: State) -> Iterator[Piece]:
+    """Columns are matched by name. `reading` holds what the user has said about this file."""
     inputs, state = analysis.data.inputs, analysis.state
-    read = partial(read_table, content, progress=partial(progress.report, "Reading the table"))
-    formats = formats_of(state) | {v.column: "text" for v in inputs if v.levels}
-    table, remarks = read(formats=formats), []
-    if absent := [v.column for v in inputs if v.column not in table.names]:
-        raise InputError(
-            f"To predict, the table needs a column named {', '.join(map(quoted, absent[:5]))}."
-            f" It has {', '.join(map(quoted, table.names[:12]))}."
-        )
-    for name in (variable.column for variable in inputs):
-        new = table.column(name)
-        twin = table_of(state).column(name) if has_table(state) else _TYPED
-        if new.kind != twin.kind or (new.doubt and twin.format not in new.choices):
-            cause = new.doubt or f"It was fitted as a {twin.kind}, and here is a {new.kind}."
-            raise InputError(f"{quoted(name)} cannot be used. {cause} Mend the file's column.")
-        if new.unit and twin.unit and new.unit != twin.unit:
-            raise InputError(
-                f"{quoted(name)} was fitted in {twin.unit}, and here is in {new.unit}. Convert it."
-            )
-        if new.doubt:
-            formats[name] = twin.format
-            remarks.append(f'{quoted(name)} is ambiguous: it was read as "{FORMATS[twin.format]}".')
-    table = read(formats=formats) if remarks else table
-    if table.sheets[1:]:
-        remarks.append(f"The sheet read was {quoted(table.sheet or '')}.")
-    matched = [table.column(variable.column) for variable in inputs]
+    table, remarks = read_second(content, reading, state, inputs, written=True)
+    check_second(table, reading, state, inputs)
+    remarks += [note.text for note in on_reading(table, [table.column(v.column) for v in inputs])]
     name = f"{stem(state)}-new-predictions.csv"
-    return _written(analysis, table, matched, table.columns, name, [*remarks, *table.notes])
+    return _written(analysis, table, list(table.written or table.names), name, remarks)
 
 
 def _written(
-    analysis: Analysis,
-    table: Table,
-    inputs: Sequence[Column],
-    shown: Sequence[Column],
-    name: str,
-    remarks: list[str],
+    analysis: Analysis, table: Table, shown: list[str], name: str, remarks: list[str]
 ) -> Iterator[Piece]:
-    rows = table.n_rows
+    rows, inputs = table.n_rows, [table.column(v.column) for v in analysis.data.inputs]
+    used = [column.name for column in inputs]
     if not rows:
         raise InputError("There are no rows to predict for. Add a point first.")
     numbers = np.arange(1, rows + 1) if table.row_numbers is None else table.row_numbers
@@ -93,11 +68,12 @@ def _written(
             flags[row] = _reason(analysis, inputs, block.start + row)
         failed += int((~usable).sum())
         extrapolated += flags.count(_EXTRAPOLATED)
-        cells = [_cells(column, block) for column in shown]
+        cells = [_cells(table, each, block, each in used) for each in shown]
         cells += [_numbers(np.where(usable, each, np.nan)) for each in predicted.values()]
         text = csv_lines(zip(numbers[block].tolist(), *cells, flags, strict=True))
         if block.start == 0:
-            names = ["row", *(column.name for column in shown), *predicted, "note"]
+            ours = [f"{n} (2)" if n in shown else n for n in ("row", *predicted, "note")]
+            names = [ours[0], *shown, *ours[1:]]
             text = MARK + csv_lines([list(map(inert, names))]) + text
         yield Piece(name, text, block.stop / rows)
     summary = [f"Predicted {rows - failed:,} of {counted(rows, 'row')}."]
@@ -111,8 +87,10 @@ def _as_modelled(variable: Variable, column: Column, block: slice) -> Array:
     values = column.values[block]
     if variable.levels:
         known = {level: float(code) for code, level in enumerate(variable.levels)}
+        if len(folded := {k.casefold(): code for k, code in known.items()}) < len(known):
+            folded = {}  # The fit tells groups apart by their capitals.
         labels = _labels(column, values)
-        return np.array([known.get(label, np.nan) for label in labels])
+        return np.array([known.get(k, folded.get(k.casefold(), np.nan)) for k in labels])
     return np.log(values) if variable.logged else values
 
 
@@ -155,7 +133,16 @@ def _numbers(values: Array) -> Sequence[object]:
     return [value if value == value else "" for value in values.tolist()]
 
 
-def _cells(column: Column, block: slice) -> Sequence[object]:
+def _cells(table: Table, name: str, block: slice, is_input: bool) -> Sequence[object]:
+    """Return cells as the file has them. An input's number gets its plainest spelling."""
+    if name in table.written:
+        texts = table.written[name][block].tolist()
+        cells = [text if _HARMLESS.fullmatch(text) else inert(text) for text in texts]
+        if not is_input or (column := table.column(name)).kind != "number":
+            return cells
+        pairs = zip(cells, column.values[block].tolist(), strict=True)
+        return [t if v != v or (_PLAIN.fullmatch(t) and float(t) == v) else v for t, v in pairs]
+    column = table.column(name)
     values = column.values[block]
     if column.kind == "text":
         return list(map(inert, _labels(column, values)))

@@ -50,4 +50,10 @@ def _own_table() -> None:
     _ask("replace", content, state=found["state"], table=found["file"])
     _ask("set", changes={"inputs": ["day", "kind", "x"], "logs": ["y"], "at": [2021, 0, 1]})
     for what in ("weights", "predictions", "new_predictions", "script", "work"):
-        _ask("export", content, what=what, size=len(content))
+        _ask("export", content, what=what, size=len(content), table=found["file"])
+    _ask("type", key="at", index="0", value="2021-02-03")
+    _ask("preview_second", content, name="more.csv", state="")
+    _ask("preview", b"\x9d;y\n1;2\n", name="table.csv", state="")
+    held = content.replace(b",0.5", b",<1")
+    found = _ask("identify", held, name="held.csv", state="")["value"]
+    _ask("replace", held, state=found["state"], table=found["file"])

@@ -24,11 +24,13 @@ def with_columns(state: State) -> State:
         target = state.target or roles.default_target(table, state.inputs or ())
         inputs = state.inputs or (roles.default_input(table, target),)
     except REFUSALS:
-        for sheet in table.sheets if state.sheet is None else ():  # The first may be a cover.
+        visible = [sheet for sheet in table.sheets if sheet not in table.hidden_sheets]
+        for sheet in visible if state.sheet is None else ():  # The first may be a cover.
             with suppress(*REFUSALS):
                 return with_columns(state.put({"sheet": sheet}))
         raise
-    return state.put({"target": target, "inputs": inputs})
+    errors = state.errors or (None if state.target else roles.own_error_bars(table, target))
+    return state.put({"target": target, "inputs": inputs, "errors": errors})
 
 
 def named_by(formula: blr.Formula, data: blr.Rows) -> dict[str, object]:
@@ -47,6 +49,9 @@ def mended(state: State, old: State, formula: blr.Formula, changes: Changes) -> 
     if reread and old.pick(READING_KEYS) != state.pick(READING_KEYS):
         kept = _still_there(state, formula)
         state = state.put({k: v for k, v in kept.items() if changes.get(k) is None})
+    if has_table(state) and old.target and changes.get("target") and "errors" not in changes:
+        before, after = (roles.own_error_bars(table_of(state), s.target) for s in (old, state))
+        state = state.put({"errors": after}) if state.errors == before else state
     if state.formula and changes.keys().isdisjoint({"formula", "scenario"}):
         return _rewritten(state, old, formula, changes)
     if has_table(state) and state.target in (state.inputs or ()) and "inputs" not in changes:

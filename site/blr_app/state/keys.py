@@ -107,6 +107,7 @@ class Keys:
     header = Key[int | None](
         whole(0, 10_000), None, "Header row", "The row that holds the names; 0 for none."
     )
+    turn = Key[bool | None](SWITCH, None, "Turn", "Whether each row of the file is a column.")
     formats = Key[Names](
         some_of(words("column:format", r"(?s).{1,500}:\w+"), most=2000),
         (),
@@ -331,7 +332,7 @@ class Keys:
 
 KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if isinstance(key, Key)}
 
-_NO_CONTROL = "v x y data file sheet encoding separator header formats logs truth prior_auto"
+_NO_CONTROL = "v x y data file sheet encoding separator header turn formats logs truth prior_auto"
 _NO_CONTROL += " y_sd levels without prior_off defaults aside"
 _NO_CONTROL += (
     " question answer earlier homework worked page tabulate tab unfold views only controls"

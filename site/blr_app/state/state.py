@@ -18,7 +18,7 @@ _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
 # Keys that mean something only beside the data, or the columns, that they were written for.
 OF_THE_COLUMNS = frozenset({"n", "at", "probe", "effect", "x_range", "y_range", "weight_range"})
 OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
-OF_THE_DATA |= {"sheet", "encoding", "separator", "header"}
+OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
 OF_THE_DATA |= {"formula", "where", "without", "errors", "levels"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.

@@ -10,6 +10,7 @@ import numpy as np
 from blr_app.analysis import Analysis
 from blr_app.state import KEYS
 from blr_app.state.keys import Key
+from blr_app.ui.typed import read_number
 from blr_app.ui.wording import subscript
 
 
@@ -28,6 +29,9 @@ class Box:
     label: str
     value: float
     levels: tuple[str, ...] = ()
+    text: str = ""
+    """What the box shows in place of the number, such as a date."""
+    read: Callable[[str], float] = read_number
 
 
 @dataclass(frozen=True)

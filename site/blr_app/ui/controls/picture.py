@@ -1,8 +1,12 @@
 """The controls of what the plots show."""
 
+from functools import partial
+
 from blr_app.analysis import Analysis, section
 from blr_app.analysis.plane import plane_of
-from blr_app.state import KEYS
+from blr_app.data.dataset import Variable
+from blr_app.data.typed_cells import as_typed, column_of, read_cell
+from blr_app.state import KEYS, State
 from blr_app.state.names import LAYERS
 from blr_app.ui.controls.forms import (
     Box,
@@ -21,7 +25,13 @@ def _at(analysis: Analysis) -> tuple[Box, ...]:
     values = analysis.state.at or [
         v.from_model(x) for v, x in zip(inputs, analysis.at, strict=True)
     ]
-    return tuple(Box(v.column, float(x), v.levels) for v, x in zip(inputs, values, strict=True))
+    return tuple(_input(analysis.state, v, float(x)) for v, x in zip(inputs, values, strict=True))
+
+
+def _input(state: State, variable: Variable, value: float) -> Box:
+    if column := column_of(state, variable.column):
+        return Box(column.name, value, (), as_typed(column, value), partial(read_cell, column))
+    return Box(variable.column, value, variable.levels)
 
 
 def _probe(analysis: Analysis) -> tuple[Box, ...]:

@@ -27,7 +27,7 @@ export class Exports {
   }
 
   /**
-   * @param {{what: string}} request
+   * @param {{what: string, reading?: string}} request
    * @param {ArrayBuffer} [payload]
    */
   async download(request, payload) {

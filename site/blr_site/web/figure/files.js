@@ -1,6 +1,7 @@
 /** The ways in which a table comes into a figure: chosen, dropped, pasted or loaded by a script. */
 
 import { Exports } from "./exports.js";
+import { showImport } from "./import-dialog.js";
 import {
   forgetTable,
   free,
@@ -14,6 +15,7 @@ import { isStored, recall, remember, storedNames } from "./stored-tables.js";
 
 /** @typedef {import("./element.js").BlrFigure} Figure */
 /** @typedef {import("./shell.js").Shell} Shell */
+/** @typedef {import("./import-dialog.js").Redraft} Redraft */
 
 const LAST = "last table";
 
@@ -83,7 +85,8 @@ export class Files {
   /**
    * Open a table or saved work, after any that are still being read.
    * @param {File} file
-   * @param {boolean} [strict] Whether it must be the file that the link needs, if it needs one.
+   * @param {boolean} [strict] Whether the user gave it by hand. Then it must be the file that the
+   *   link needs, if it needs one, and it gets a preview if it cannot be opened as it stands.
    */
   load(file, strict = false) {
     const loaded = this.#loading.then(() => this.#load(file, strict));
@@ -98,6 +101,7 @@ export class Files {
   async #load(file, strict) {
     if (!(file instanceof Blob)) throw new Error("load needs a File, as a file input gives one.");
     await this.figure.results().catch(() => {}); // It is live now, or has failed.
+    this.shell.root.querySelector("dialog.import")?.remove();
     const [name, state] = [file.name ?? "table", this.figure.state];
     const bytes = await this.#bytesOf(file);
     const found = await this.#ask({ action: "identify", name, state }, bytes);
@@ -109,16 +113,60 @@ export class Files {
           "Choose another, or show the default figure and open it there.",
       );
     }
-    const isNew = found.file && !(await getTable(found.file));
     // A copy, since a File can no longer be read once it changes on the disk.
-    if (isNew) putTable(found.file, new Blob([bytes]).slice(found.start));
+    const copy = new Blob([bytes]).slice(found.start);
     free(bytes);
-    try {
-      await this.#show(matches && !found.start ? state : found.state);
-    } catch (error) {
-      if (isNew) await forgetTable(found.file);
-      throw error;
-    }
+    /** @param {string} text */
+    const open = async (text) => {
+      const isNew = found.file && !(await getTable(found.file));
+      if (isNew) putTable(found.file, copy);
+      await this.#show(text).catch(async (error) => {
+        if (isNew) await forgetTable(found.file);
+        throw error;
+      });
+    };
+    const first = matches && !found.start ? state : found.state;
+    await open(first).catch((error) => {
+      if (!strict || found.start) throw error;
+      /** @type {Redraft} */
+      const redraft = async (request) =>
+        this.#ask({ action: "preview", name, ...request }, await copy.arrayBuffer());
+      return this.#preview(error, first, redraft, open);
+    });
+  }
+
+  /** @param {File} file A second table, to predict for. */
+  async #predict(file) {
+    const copy = new Blob([await this.#bytesOf(file)]);
+    /** @param {string} reading */
+    const use = async (reading) =>
+      this.exports.download({ what: "new_predictions", reading }, await copy.arrayBuffer());
+    /** @type {Redraft} */
+    const redraft = async (request) =>
+      this.figure.request(
+        { action: "preview_second", name: file.name, ...request },
+        await copy.arrayBuffer(),
+      );
+    await use("").catch((error) => this.#preview(error, "", redraft, use));
+  }
+
+  /**
+   * Follow a failure with the preview, where another way of reading the file might help.
+   * @param {Error} error
+   * @param {string} state
+   * @param {Redraft} redraft
+   * @param {(state: string) => Promise<unknown>} use
+   */
+  async #preview(error, state, redraft, use) {
+    const draft = await redraft({ state }).catch(() => Promise.reject(error));
+    const show = () => showImport(this.shell.stage, draft, redraft, use);
+    if (draft.offer === "now") return show();
+    if (draft.offer === "never") throw error;
+    this.shell.mistake(error.message);
+    // Inside the message, so that it goes when the message does.
+    const anyway = button("Show its lines…", "");
+    anyway.onclick = show;
+    this.shell.root.querySelector(".mistake > p")?.append(" ", anyway);
   }
 
   /** @param {string} state */
@@ -187,11 +235,7 @@ export class Files {
     else if (task === "columns") {
       await this.figure.set({ tab: "columns" });
       this.shell.root.getElementById("columns")?.focus();
-    } else if (task === "predict") {
-      this.#choose(async (file) =>
-        this.exports.download({ what: "new_predictions" }, await this.#bytesOf(file)),
-      );
-    }
+    } else if (task === "predict") this.#choose((file) => this.#predict(file));
   }
 
   /** @param {(file: File) => Promise<unknown>} use */

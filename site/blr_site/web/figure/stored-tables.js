@@ -67,6 +67,7 @@ export async function store(name, bytes) {
       return tables.put(sealed, ticket.id);
     });
     remember(name, ticket);
+    claim(ticket);
   } catch {
     // `isStored` stays false.
   }
@@ -89,8 +90,30 @@ export async function restore(name) {
 export async function erase(name) {
   const ticket = recall(name);
   remember(name, null); // Without its key it cannot be read, even if deleting it fails.
-  if (ticket) await transact((tables) => tables.delete(ticket.id)).catch(() => {});
+  if (!ticket) return;
+  await claims.get(ticket.id[1])?.();
+  const remove = () => transact((tables) => tables.delete(ticket.id)).catch(() => {});
+  await navigator.locks.request(ticket.id[1], { ifAvailable: true }, (alone) => alone && remove());
 }
+
+/** @type {Map<string, () => Promise<unknown>>} Each one gives up this tab's claim to a table. */
+const claims = new Map();
+
+/**
+ * A copy of a tab has copies of its tickets, so a table is deleted only by the last to claim it.
+ * @param {Ticket} ticket
+ */
+function claim({ id }) {
+  const given = new AbortController();
+  const held = new Promise((resolve) => given.signal.addEventListener("abort", resolve));
+  const over = navigator.locks.request(id[1], { mode: "shared" }, () => held);
+  claims.set(id[1], () => {
+    given.abort();
+    return over;
+  });
+}
+
+for (const name of storedNames()) claim(recall(name));
 
 /**
  * @param {"encrypt" | "decrypt"} way

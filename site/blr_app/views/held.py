@@ -1,0 +1,42 @@
+"""The question that holds a fit, with what each answer would make of it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from blr_app.analysis import Analysis
+from blr_app.analysis.results import results
+from blr_app.data import store
+from blr_app.data.questions import Asking
+from blr_app.errors import REFUSALS
+from blr_app.state.transition import advance
+from blr_app.ui.wording import counted, number
+from blr_app.views.preview import laid_out
+
+
+def with_effects(analysis: Analysis, note: Asking) -> dict[str, object]:
+    """Other columns that are held count as their first answers would have them."""
+    if note.column is None:
+        return laid_out(note)
+    table, effects = store.table_of(analysis.state), []
+    for reading, (_, changes) in zip(note.question.readings.values(), note.answers, strict=True):
+        columns = (reading if c.name == note.column else c for c in table.columns)
+        settled = tuple(replace(column, questions=()) for column in columns)
+        store.assume(analysis.state.changed(changes), replace(table, columns=settled))
+        effects.append("no fit")
+        with suppress(*REFUSALS):
+            after = advance(analysis, changes)
+            same = after.state.target == analysis.state.target
+            effects[-1] = _effect(after, note.column) if same else "not a target"
+    return laid_out(note) | {"effects": effects}
+
+
+def _effect(analysis: Analysis, column: str) -> str:
+    """Describe the weight of the column's first term, or else of the first input."""
+    found = results(analysis)
+    if found["mean"] is None:
+        return "no fit"
+    terms = found["terms"]
+    j = next((j for j, term in enumerate(terms) if term.startswith(column)), None)
+    j = min(int(analysis.state.intercept), len(terms) - 1) if j is None else j
+    mean, (low, high) = number(found["mean"][j], 3), (number(v, 3) for v in found["intervals"][j])
+    return f"{terms[j]}: {mean} ({low} to {high}), from {counted(found['n'], 'row')}"
