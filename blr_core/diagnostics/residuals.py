@@ -1,7 +1,7 @@
 """Each assumption's verdict and the numbers of its plot, from least-squares residuals."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,8 @@ _MOST_ROWS = 5000
 _RUN = 50
 _ENOUGH_SPARE = 30  # Residual degrees of freedom. With fewer, passing a test says little.
 
-Outcome = Literal["broken", "doubtful", "few", "holds", "untested"]
+Outcome = Literal["broken", "doubtful", "few", "holds", "untested", "masked"]
+_FLAGGED = ("broken", "doubtful")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,9 @@ def examine(fit: Fit) -> Iterator[Examination | None]:
         check = found.checks[name]
         trend = _trend(points) if name in ("linearity", "constant_variance") else None
         findings[name] = Finding(check, _outcome(check, spare), points, trend)
+    if all(findings[name].outcome in _FLAGGED for name in ("normality", "constant_variance")):
+        # Normal errors of unequal spread have heavy tails once pooled, so this test cannot tell.
+        findings["normality"] = replace(findings["normality"], outcome="masked")
     label = fit.rows.inputs[0].name if alone else f"fitted {fit.rows.target.name}"
     yield Examination(findings, fit.n, len(y), int((~free).sum()) * (spare > 0), label)
 

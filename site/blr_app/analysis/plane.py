@@ -9,11 +9,13 @@ from blr_app.analysis import contours
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span, around
 from blr_app.analysis.contours import Surface
+from blr_app.analysis.section import in_the_end
 from blr_app.notes import Undefined
 from blr_core.inference.update import Rating, Update, has_density
 
 _VISIBLE = 300  # A posterior SD under this share of an axis is no more than a dot.
 _WIDEST = 12  # Automatic axes reach at most this many posterior SDs from its mean.
+_WIDEST_IN_A_LECTURE = 20  # The same, of the last posterior, for axes that serve every step.
 
 
 @lru_cache(maxsize=1)  # The three surfaces are drawn one after another.
@@ -76,7 +78,26 @@ class Plane:
             frame = [(fixed[0], fixed[1]), (fixed[2], fixed[3])]
             if posterior is None or _shows(frame, posterior):
                 return frame
+        lecturing = zoom == "auto" and (analysis.state.step or analysis.state.present)
+        held = self._for_every_step() if lecturing else None
+        if held and (posterior is None or _shows(held, posterior)):
+            return held
         return [self._span(axis, posterior) for axis in range(len(self.pair))]
+
+    def _for_every_step(self) -> list[Span] | None:
+        """Return axes that do not depend on the points seen: from the prior to the last step."""
+        end = in_the_end(self.analysis)
+        if end.trouble:
+            return None
+        first, last = Update(end.fit).prior(self.pair), end.weights.marginal(self.pair)
+        frame = []
+        for axis in range(len(self.pair)):
+            reach = _ends(last, axis, _WIDEST_IN_A_LECTURE)
+            ends = reach if first is None else _ends(first, axis, 3)
+            frame.append(
+                around(np.clip(ends, reach[0], reach[1]), _ends(last, axis, 4), margin=0.02)
+            )
+        return frame
 
     def _span(self, axis: int, posterior: blr.Joint | None) -> Span:
         analysis, zoom = self.analysis, self.analysis.state.zoom

@@ -12,6 +12,7 @@ from blr_core.diagnostics.residuals import Points as Points
 
 MOST_DRAWN = 2500
 SAMPLED_CURVES = 8
+_FEW = 50
 
 
 def drawn_rows(n: int) -> slice | np.ndarray:
@@ -32,6 +33,12 @@ def points(analysis: Analysis) -> Points:
     return Points(x[:, column], y)
 
 
+def in_the_end(analysis: Analysis) -> Analysis:
+    """Return the analysis once every row has been seen."""
+    rows = len(analysis.data)
+    return analysis if analysis.n == rows else Analysis(analysis.state.put({"n": rows}), analysis)
+
+
 def spans(analysis: Analysis) -> tuple[Span, Span]:
     """Return axes that hold every row, seen or not, so that they stay as rows are revealed."""
     state, data = analysis.state, analysis.data
@@ -50,7 +57,18 @@ def spans(analysis: Analysis) -> tuple[Span, Span]:
         scatter = 2 * min(analysis.fit.typical_noise, data.sds[-1])
         ys += [curve.min() - scatter, curve.max() + scatter]
     x_span = (-0.5, levels - 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
-    return x_span, _span(analysis, "y_range", ys, 0.3 if len(data) < 50 else 0.08)
+    y_span = _span(analysis, "y_range", ys, 0.3 if len(data) < _FEW else 0.08)
+    if state.y_range is None and 0 < len(data) < _FEW and not data.inputs[1:]:
+        y_span = _with_bands(in_the_end(analysis), y_span)
+    return x_span, y_span
+
+
+def _with_bands(analysis: Analysis, span: Span) -> Span:
+    """Make room for the bands at the points, which are far wider than they if σ is in doubt."""
+    if analysis.trouble:
+        return span
+    low, high = around(analysis.predict(analysis.x).interval(analysis.state.level))
+    return min(low, span[0]), max(high, span[1])
 
 
 def _span(analysis: Analysis, key: str, values: list[float], margin: float) -> Span:

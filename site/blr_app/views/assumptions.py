@@ -14,6 +14,7 @@ from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number, percent
+from blr_app.views.marks import calendar_ticks
 from blr_core.diagnostics.coverage import Experiment
 from blr_core.diagnostics.residuals import Examination, examine
 
@@ -29,7 +30,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "names": ASSUMPTIONS,
         "found": found,
         "fresh": fresh,
-        "chart": found and _diagnostic(canvas.chart("diagnostic"), state.assumption, found),
+        "chart": found and _diagnostic(canvas.chart("diagnostic"), analysis, found),
         "generated": (process := generator(state)) is not None,
     }
     if process is None:
@@ -57,7 +58,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     return variables
 
 
-def _diagnostic(chart: Chart, name: str, found: Examination) -> Chart:
+def _diagnostic(chart: Chart, analysis: Analysis, found: Examination) -> Chart:
+    name = analysis.state.assumption
     finding = found.findings[name]
     drawn = drawn_rows(len(finding.points.x))
     x, y = finding.points.x[drawn], finding.points.y[drawn]
@@ -69,9 +71,8 @@ def _diagnostic(chart: Chart, name: str, found: Examination) -> Chart:
     }[name]
     level = math.sqrt(2 / math.pi) if name == "constant_variance" else 0.0
     heights = around(y, 0, level, x if name == "normality" else 0)
-    ends, _ = chart.axes(
-        Axis(around(x), across), Axis(heights, up), f"The {up} against {across}.", hold=False
-    )
+    along = Axis(around(x), across, calendar_ticks(analysis, across, around(x)))
+    ends, _ = chart.axes(along, Axis(heights, up), f"The {up} against {across}.", hold=False)
     chart.line("guide", guide, ends, ends if name == "normality" else (level, level), _GUIDE)
     if name == "independence" and 0 < len(x) <= 600:
         chart.line("order", "", x, y, Style("muted", 0.6, 1))

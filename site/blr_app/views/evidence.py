@@ -14,6 +14,7 @@ from blr_app.ui.style import Style
 
 NEEDS = (needs.one_sd, needs.informative_points, needs.equal_noise)
 _BEST = Style("ink", 0, 1.5, edge=1, size=14)
+_TIED_LOGS, _TIED_ERRORS = 0.01, 0.001  # About the last digit that the table shows.
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
@@ -80,8 +81,8 @@ def _comparison(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         return variables
     best = {
         "evidence": _least(scores, [-score.log_evidence for score in scores]),
-        "left_out": _least(scores, [score.left_out for score in scores]),
-        "training": _least(scores, [score.training for score in scores]),
+        "left_out": _least(scores, [score.left_out for score in scores], relative=True),
+        "training": _least(scores, [score.training for score in scores], relative=True),
     }
     charts = [_errors(canvas.chart("rival_errors"), analysis, scores, best["left_out"])]
     if best["evidence"]:
@@ -91,8 +92,11 @@ def _comparison(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     return variables | {"best": best, "charts": charts}
 
 
-def _least(scores: list[Score], values: list[float]) -> Score | None:
-    return None if np.isnan(values).all() else scores[int(np.nanargmin(values))]
+def _least(scores: list[Score], values: list[float], relative: bool = False) -> list[Score]:
+    """Return the models that tie for the least value."""
+    least = min((value for value in values if not math.isnan(value)), default=math.nan)
+    most = least * (1 + _TIED_ERRORS) if relative else least + _TIED_LOGS
+    return [score for score, value in zip(scores, values, strict=True) if value <= most]
 
 
 def _axes(chart: Chart, analysis: Analysis, scores: list[Score], up: Axis) -> list[int]:
@@ -107,16 +111,16 @@ def _axes(chart: Chart, analysis: Analysis, scores: list[Score], up: Axis) -> li
     return values
 
 
-def _evidences(chart: Chart, analysis: Analysis, scores: list[Score], best: Score) -> Chart:
+def _evidences(chart: Chart, analysis: Analysis, scores: list[Score], best: list[Score]) -> Chart:
     heights = [score.log_evidence for score in scores]
     x = _axes(chart, analysis, scores, Axis(around(heights, margin=0.1), "log evidence"))
     chart.line("evidence_line", "", x, heights, Style("prediction", width=1.5))
     chart.points("evidence", "Log evidence", x, heights, Style("prediction"))
-    chart.points("best", "Highest", best.value, best.log_evidence, _BEST)
+    chart.points("best", "Highest", [s.value for s in best], [s.log_evidence for s in best], _BEST)
     return chart
 
 
-def _errors(chart: Chart, analysis: Analysis, scores: list[Score], best: Score | None) -> Chart:
+def _errors(chart: Chart, analysis: Analysis, scores: list[Score], best: list[Score]) -> Chart:
     errors = np.array([(score.training, score.left_out) for score in scores]).T
     up = Axis((0, around(0, errors, margin=0.1)[1]), "RMS error")
     wide = np.nanmax(errors) > 20 * np.nanmedian(errors[0]) > 0
@@ -130,5 +134,6 @@ def _errors(chart: Chart, analysis: Analysis, scores: list[Score], best: Score |
         left_out = np.array([x, errors[1]])[:, np.isfinite(errors[1])]
         chart.line("left_out_line", "", left_out[0], left_out[1], Style("prediction", width=1.5))
         chart.points("left_out", "Leave-one-out", left_out[0], left_out[1], Style("prediction"))
-        chart.points("best", "Lowest", best.value, errors[1, scores.index(best)], _BEST)
+        lowest = errors[1, [scores.index(score) for score in best]]
+        chart.points("best", "Lowest", [score.value for score in best], lowest, _BEST)
     return chart

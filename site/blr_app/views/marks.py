@@ -1,16 +1,26 @@
 """Axes and points that every plot of y against x shares."""
 
 from blr_app.analysis import Analysis, section
+from blr_app.analysis.axis_ranges import Span
 from blr_app.analysis.section import Points, Section
 from blr_app.ui.chart import Axis, Chart
+from blr_app.ui.date_ticks import date_ticks
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number
 
 
 def input_axis(analysis: Analysis) -> Axis:
     variable = analysis.data.inputs[analysis.state.effect]
+    span = section.spans(analysis)[0]
     ticks = {float(code): level for code, level in enumerate(variable.levels)}
-    return Axis(section.spans(analysis)[0], variable.name, ticks or None)
+    return Axis(span, variable.name, ticks or calendar_ticks(analysis, variable.name, span))
+
+
+def calendar_ticks(analysis: Analysis, name: str, span: Span) -> dict[float, str] | None:
+    """Return ticks for an axis if it is that of a column of dates."""
+    table = analysis.source.table
+    dated = table and name in table.names and table.column(name).kind == "date"
+    return date_ticks(span) if dated else None
 
 
 def settings(analysis: Analysis) -> list[str]:
