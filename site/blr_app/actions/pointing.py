@@ -4,6 +4,7 @@ from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis, probe
 from blr_app.analysis.axis_ranges import to_pixel
 from blr_app.data import editing
+from blr_app.data.sources import generator
 from blr_app.ui import controls
 from blr_app.ui.typed import read_number
 
@@ -12,23 +13,32 @@ def _pointed_at(request: Request) -> list[float]:
     return [to_pixel(request[axis], request[f"{axis}_span"]) for axis in "xy"]
 
 
-def _axes(request: Request) -> Changes:
-    """Keep the axes that the user is pointing at, or the point would slip from under the hand."""
-    return {"x_range": request["x_span"], "y_range": request["y_span"]}
+def _axes(analysis: Analysis, request: Request) -> Changes:
+    """Keep the axes that the user is pointing at, or the point would slip from under the hand.
+
+    A scenario's own frame stays by itself, and is left free to widen when a dial is turned.
+    """
+    state = analysis.state
+    spans = {f"{axis}_range": tuple(request[f"{axis}_span"]) for axis in "xy"}
+    return {
+        key: span
+        for key, span in spans.items()
+        if key in state.given or not generator(state) or span != getattr(state, key)
+    }
 
 
 def _add_point(analysis: Analysis, request: Request) -> Changes:
-    return editing.add(analysis, _pointed_at(request)) | _axes(request)
+    return editing.add(analysis, _pointed_at(request)) | _axes(analysis, request)
 
 
 def _move_point(analysis: Analysis, request: Request) -> Changes:
     cells = dict(enumerate(_pointed_at(request)))
-    return editing.put(analysis, request["index"], cells) | _axes(request)
+    return editing.put(analysis, request["index"], cells) | _axes(analysis, request)
 
 
 def _delete_point(analysis: Analysis, request: Request) -> Changes:
     changes = editing.delete(analysis, int(request["index"]))
-    return changes | _axes(request) if "x_span" in request else changes
+    return changes | _axes(analysis, request) if "x_span" in request else changes
 
 
 def _add_row(analysis: Analysis, request: Request) -> Changes:
@@ -55,7 +65,7 @@ def _move_at(analysis: Analysis, request: Request) -> Changes:
     at[analysis.state.effect] = (
         float(f"{variable.from_model(place):.4g}") if variable.logged else place
     )
-    return {"at": at} | _axes(request)
+    return {"at": at} | _axes(analysis, request)
 
 
 ACTIONS: dict[str, Action] = {

@@ -1,4 +1,4 @@
-"""Adding, moving and deleting points. Each returns changes that write the points into the state."""
+"""Adding, moving and deleting points. Each returns changes to the state, and keeps unseen rows."""
 
 import numpy as np
 
@@ -31,13 +31,14 @@ def by_pointer(analysis: Analysis) -> bool:
 
 
 def add(analysis: Analysis, row: list[float]) -> Changes:
-    return _written(analysis, np.insert(_rows(analysis), analysis.n, row, axis=0), analysis.n + 1)
+    rows = np.insert(_rows(analysis), analysis.n, [*row, np.nan], axis=0)
+    return _written(analysis, rows, analysis.n + 1)
 
 
 def put(analysis: Analysis, index: int, cells: dict[int, float]) -> Changes:
     """Change some cells of a row, by column: the inputs, then y."""
     rows = _rows(analysis, index)
-    rows[index, list(cells)] = list(cells.values())
+    rows[index, [*cells, -1]] = [*cells.values(), np.nan]
     return _written(analysis, rows, analysis.n)
 
 
@@ -46,29 +47,43 @@ def delete(analysis: Analysis, index: int) -> Changes:
 
 
 def clear(analysis: Analysis) -> Changes:
-    return _written(analysis, _rows(analysis)[:0], 0) | {"truth": None, "weight_range": None}
+    changes = _typed(analysis, _rows(analysis)[:0], 0) | _fixed_bases(analysis)
+    return changes | {"truth": None, "weight_range": None}
 
 
 def _rows(analysis: Analysis, index: int | None = None) -> Array:
+    """Return the inputs, y, and each row's index. A row that is edited gets NaN for that."""
     if reason := obstacle(analysis):
         raise InputError(reason)
     if index is not None and not 0 <= index < analysis.n:
         raise InputError(f"There is no point {index + 1} any more.")
-    rows = np.column_stack([analysis.data.x, analysis.data.y])
-    return rows[: analysis.n] if generator(analysis.state) else rows  # The rest would bloat a link.
+    return np.column_stack([analysis.data.x, analysis.data.y, np.arange(len(analysis.data))])
 
 
 def _written(analysis: Analysis, rows: Array, n: int) -> Changes:
+    process = generator(analysis.state)
+    if process is None:
+        return _typed(analysis, rows, n) | _fixed_bases(analysis)
+    edits = analysis.source.edits.leading_to(rows, process.rows)
+    changes: Changes = {"removed": edits.removed or None, "placed": edits.placed or None, "n": n}
+    return changes | {"x_range": None, "y_range": None} | _fixed_bases(analysis)
+
+
+def _typed(analysis: Analysis, rows: Array, n: int) -> Changes:
     """Other data drop the keys that belong to the old; an edit gives them again."""
     state, data = analysis.state, analysis.data
     names = ["x", *(f"x{i + 2}" for i in range(len(data.inputs) - 1)), "y"]
-    changes: Changes = dict(zip(names, rows.T.tolist(), strict=True))
+    changes: Changes = dict(zip(names, rows[:, :-1].T.tolist(), strict=True))
     changes["n"] = n if n < len(rows) else None
     changes["truth"] = data.truth is not None or None
     kept = ("target", "inputs", "at", "probe", "weight_range")
-    changes |= {name: getattr(state, name) for name in kept} | {"effect": state.effect or None}
-    if len(data.inputs) == 1 and set(state.basis) - set(POWERS):
-        changes["domain"] = state.domain or domain(
-            data.x[:, 0]
-        )  # The bases must not move with the points.
-    return changes
+    changes |= {name: getattr(state, name) for name in kept}
+    return changes | {"effect": state.effect or None}
+
+
+def _fixed_bases(analysis: Analysis) -> Changes:
+    """The bases must not move with the points."""
+    state, data = analysis.state, analysis.data
+    if len(data.inputs) > 1 or not set(state.basis) - set(POWERS):
+        return {}
+    return {"domain": state.domain or domain(data.x[:, 0])}

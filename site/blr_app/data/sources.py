@@ -8,6 +8,7 @@ import numpy as np
 
 import blr_core as blr
 from blr_app.data import table_rows
+from blr_app.data.by_hand import Edits
 from blr_app.data.dataset import Dataset, Variable
 from blr_app.data.generated import Process
 from blr_app.data.scenarios import SCENARIOS
@@ -46,6 +47,7 @@ class Source:
     process: Process | None = None
     dials: _Dials = _Dials(0, 0, 0, 0)  # noqa: RUF009
     seed: int = 0
+    edits: Edits = Edits()  # noqa: RUF009
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -57,7 +59,8 @@ class Source:
                 for column in self.table.columns
             }
         if self.typed is None and self.process:
-            return dict(zip(self.names, self.process.points(self.seed, self.dials), strict=True))
+            rows = self.edits.applied(np.column_stack(self.process.points(self.seed, self.dials)))
+            return dict(zip(self.names, rows.T, strict=True))
         return dict(map(self._typed, self.names, self.typed or ()))
 
     def is_binary(self, name: str) -> bool:
@@ -113,8 +116,11 @@ def generator(state: State) -> Process | None:
 
 def source_of(state: State) -> Source:
     process, dials = generator(state), _Dials(*(getattr(state, name) for name in DIALS))
+    edits = Edits(state.removed, state.placed)
     if process:
-        return Source(None, names_of(state, 1), None, (), process, dials, state.seed)
+        return Source(None, names_of(state, 1), None, (), process, dials, state.seed, edits)
+    if edits != Edits():
+        raise InputError("placed and removed apply to generated points, and these are not.")
     if state.y is None:
         return Source(table_of(state))
     inputs = state.columns

@@ -4,7 +4,6 @@ No choice is written into the state, so each is made afresh for every change of 
 """
 
 import blr_core as blr
-from blr_app.data.scenarios import SCENARIOS
 from blr_app.data.sources import generator
 from blr_app.data.store import has_table, is_own_table
 from blr_app.state.keys import TYPED_ERRORS, as_sd
@@ -44,15 +43,20 @@ def may_be_contradicted(state: State, data: blr.Rows) -> bool:
 
     Points inside its frame count as its own: a lecturer drags them there to see the prior resist.
     """
-    if state.defaults or state.given.keys() & {*PRIOR_KEYS, *NOISE_KEYS} or generator(state):
+    if state.defaults or state.given.keys() & {*PRIOR_KEYS, *NOISE_KEYS}:
         return False
-    if not state.own_data:
-        return bool(_RESHAPING & state.given.keys()) and not SCENARIOS[state.scenario].process
+    if not state.own_data and not generator(state):
+        return bool(_RESHAPING & state.given.keys())
+    ranges = data.ranges
+    if generator(state):
+        if not state.placed:
+            return False
+        ranges = [(min(each), max(each)) for each in (state.placed[1::3], state.placed[2::3])]
     scenario = State({"scenario": state.scenario})
     frame = (scenario.x_range, scenario.y_range)
     return len(data.inputs) > 1 or not all(
         span and span[0] <= low and high <= span[1]
-        for span, (low, high) in zip(frame, data.ranges, strict=True)
+        for span, (low, high) in zip(frame, ranges, strict=True)
     )
 
 

@@ -37,6 +37,11 @@ TYPED_ERRORS = "y_sd"
 _SDS = (1e-30, 1e30)
 SD = number(*_SDS)
 POINTS = several(number(), 0, MOST_POINTS)
+PLACED = such_that(
+    several(number(), 0, 3 * MOST_POINTS),
+    "three numbers for each point, as row,x,y",
+    lambda numbers: len(numbers) % 3 == 0,
+)
 PER_WEIGHT = several(number(), 1, MOST_WEIGHTS)
 NAME = words("a name")
 ANSWER = line("an answer", 2000)
@@ -135,6 +140,18 @@ class Keys:
         whole(0, 10**9), None, "Points seen", "Only the first n rows count; 0 shows the prior.", "N"
     )
     seed = Key(whole(0, 10**9), 0, "Seed", "Fixes generated data and sampled curves.")
+    placed = Key[Numbers](
+        PLACED,
+        (),
+        "Points placed",
+        "Points put by hand among generated ones. Rows count from 1.",
+    )
+    removed = Key[tuple[int, ...]](
+        several(whole(1, MOST_POINTS), 0, MOST_POINTS),
+        (),
+        "Points removed",
+        "Generated points that were deleted or moved, counted from 1.",
+    )
     truth = Key(
         SWITCH, False, "Truth known", "Whether typed points came from the scenario's curve."
     )
@@ -333,7 +350,7 @@ class Keys:
 KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if isinstance(key, Key)}
 
 _NO_CONTROL = "v x y data file sheet encoding separator header turn formats logs truth prior_auto"
-_NO_CONTROL += " y_sd levels without prior_off defaults aside"
+_NO_CONTROL += " placed removed y_sd levels without prior_off defaults aside"
 _NO_CONTROL += (
     " question answer earlier homework worked page tabulate tab unfold views only controls"
 )

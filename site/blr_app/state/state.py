@@ -19,11 +19,12 @@ _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
 OF_THE_COLUMNS = frozenset({"n", "at", "probe", "effect", "x_range", "y_range", "weight_range"})
 OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
-OF_THE_DATA |= {"formula", "where", "without", "errors", "levels"}
+OF_THE_DATA |= {"formula", "where", "without", "errors", "levels", "placed", "removed"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.
 PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "priors", "prior_off")
 NOISE_KEYS = ("noise", "noise_sd", "noise_dof")
+_OF_THE_PAGE = ("views", "only", "controls", "present")
 _SHAPING = ("formula", "where", "without")
 # Giving one of these drops the others, and brings back a prior that was off.
 SPREADS = ("prior_sd", "prior_cov", "priors")
@@ -88,7 +89,7 @@ class State(Keys):
         new = {name: _coerce(name, value) for name, value in changes.items()}
         kept = dict(self.given)
         if new.get("scenario") or ("scenario" in new and "scenario" in kept):
-            kept = {name: kept[name] for name in ("views", "only", "controls") if name in kept}
+            kept = {name: kept[name] for name in _OF_THE_PAGE if name in kept}
         if any(source_of(name) and value != kept.get(name) for name, value in new.items()):
             sources = {source_of(name) for name, value in new.items() if value is not None} - {None}
             replaced = {
