@@ -1,8 +1,13 @@
 """Bayesian linear regression in square-root form, on NumPy alone."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from blr_core.diagnostics.checks import Check, Diagnosis, diagnose
 from blr_core.diagnostics.problems import (
+    Collapsed,
     Contradiction,
+    Disagreement,
     LeftOut,
     Redundant,
     RoundingError,
@@ -42,20 +47,51 @@ from blr_core.model.rows import Rows
 from blr_core.numerics.draws import normal_draws, uniform_draws
 from blr_core.numerics.special import quantile
 
+if TYPE_CHECKING:
+    from blr_core.inference.comparison import Ranking, compare, ranking_steps
+    from blr_core.model.scale_priors import (
+        Exponential,
+        HalfCauchy,
+        HalfNormal,
+        HalfStudent,
+        InverseGamma,
+        Uniform,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load what is beyond the conjugate model only when it is first used."""
+        if name not in __all__:
+            raise AttributeError(f"module 'blr_core' has no attribute {name!r}")
+        comparing = name in ("Ranking", "compare", "ranking_steps")
+        module = "inference.comparison" if comparing else "model.scale_priors"
+        return getattr(import_module(f"blr_core.{module}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
 __all__ = [
     "Basis",
     "Belief",
     "BestNoise",
     "Check",
+    "Collapsed",
     "Conjugate",
     "Contradiction",
     "Diagnosis",
+    "Disagreement",
     "Evidence",
+    "Exponential",
     "Fit",
     "Formula",
     "Fourier",
     "Function",
     "Gaussian",
+    "HalfCauchy",
+    "HalfNormal",
+    "HalfStudent",
+    "InverseGamma",
     "Joint",
     "KnownNoise",
     "Labels",
@@ -70,6 +106,7 @@ __all__ = [
     "Normal",
     "Pointwise",
     "Polynomial",
+    "Ranking",
     "Redundant",
     "RidgePath",
     "RoundingError",
@@ -78,8 +115,10 @@ __all__ = [
     "Spline",
     "Summary",
     "Undetermined",
+    "Uniform",
     "UnknownNoise",
     "best_evidence",
+    "compare",
     "diagnose",
     "evidence_surface",
     "fit",
@@ -89,6 +128,7 @@ __all__ = [
     "penalty_for",
     "prior",
     "quantile",
+    "ranking_steps",
     "ridge",
     "ridge_path",
     "summarize",

@@ -11,6 +11,7 @@ from blr_core.errors import counted
 
 if TYPE_CHECKING:
     from blr_core.inference.belief import Belief
+    from blr_core.inference.comparison import Ranking
     from blr_core.inference.distributions import Joint
     from blr_core.inference.fit import Fit
 
@@ -51,6 +52,22 @@ def belief_text(belief: Belief) -> str:
     return "\n".join([title, *_aligned([_HEADS, *_weights(names, belief.weights)]), noise])
 
 
+def ranking_text(ranking: Ranking) -> str:
+    models = [["", "probability", "log BF", "R²"]] + [
+        [
+            " + ".join(model.terms) or "intercept alone",
+            f"{model.probability:.3f}",
+            f"{model.log_bayes_factor:.2f}",
+            f"{model.r_squared:.3f}",
+        ]
+        for model in ranking.models[:5]
+    ]
+    terms = [["", "inclusion"], *([name, f"{p:.3f}"] for name, p in ranking.inclusion.items())]
+    title = f"{counted(len(ranking.models), 'model')} within {_title(ranking.fit)}"
+    remarks = map(str, ranking.fit.problems)
+    return "\n".join([title, *_aligned(models), *_aligned(terms), *remarks])
+
+
 def _title(fit: Fit) -> str:
     return f"{fit.model.formula}, fitted to {counted(fit.n, 'row')}"
 
@@ -61,7 +78,7 @@ def _table(fit: Fit) -> list[list[str]]:
     rows = [_HEADS, *_weights(fit.terms, fit.weights)]
     scales = {"σ" if fit.rows.errors is None else "error factor": fit.noise}
     if fit.model.formula.group:
-        scales[f"SD of {fit.model.formula.group}"] = getattr(fit, "group_sd")  # noqa: B009
+        scales[f"SD of {fit.model.formula.group}"] = fit.group_sd
     for name, each in scales.items():
         if each.sd:
             rows.append([*_estimate(name, each.mean, each.sd, *each.interval()), ""])
@@ -74,7 +91,10 @@ def _remarks(fit: Fit) -> list[str]:
         if not fit.noise.sd and fit.rows.errors is None:
             figures.append(f"σ is taken to be {fit.noise_sd:.4g}.")
         figures += [f"R² is {fit.r_squared:.3f}."] * math.isfinite(fit.r_squared)
-        if fit.chi_squared is not None:
+        if fit.monte_carlo_error is not None:
+            error = max(fit.monte_carlo_error / fit.weights.scale)
+            figures.append(f"The means' Monte Carlo error is at most {error:.1g} SD.")
+        if fit.chi_squared is not None and fit.model.plain_noise:
             spare = counted(fit.n - fit.summary.rank, "degree")
             figures.append(f"χ² is {fit.chi_squared:.2f}, on {spare} of freedom.")
     return [*filter(None, [" ".join(figures)]), *map(str, fit.problems)]

@@ -19,6 +19,6 @@ def left_out_error(fit: Fit) -> Iterator[float]:
     size, total = max(400, min(8192, 1_000_000 // fit.design.size**2)), 0.0
     for start in range(0, fit.n, size):
         psi, y = fit.regression.weighted(slice(start, min(start + size, fit.n)))
-        missed = fit.posterior.left_out_residuals(psi, y)
+        missed = fit.belief.left_out_residuals(psi, y)
         total += float(missed @ missed)
         yield math.sqrt(total / fit.n)

@@ -69,6 +69,36 @@ class Undetermined:
 
 
 @dataclass(frozen=True)
+class Collapsed:
+    """There is no posterior, since infinite mass gathers at one end of σ's range."""
+
+    cause: Literal["unmeasured", "ungrouped", "exact", "mostly exact"]
+
+    def __str__(self) -> str:
+        why = {
+            "unmeasured": "no point is left over to measure the noise by",
+            "ungrouped": "no group has a row to spare, so noise and group effects look alike",
+            "exact": "the model fits every point exactly, which draws σ to zero",
+            "mostly exact": "most points lie exactly on one curve, which draws σ to zero",
+        }
+        prior = "a prior that keeps it above zero" if "exact" in self.cause else "a prior"
+        return f"There is no posterior: {why[self.cause]}. Give σ a value, or {prior}."
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Chains of draws differ too much. `share` is how much of the variance lies between them."""
+
+    share: float
+
+    def __str__(self) -> str:
+        return (
+            "The chains of draws disagree, so these numbers are rough: the data may support two"
+            " different curves. Try lighter tails, or state priors."
+        )
+
+
+@dataclass(frozen=True)
 class RoundingError:
     """The curve is a difference of terms that dwarf the noise by more than float64 can hold."""
 
@@ -96,4 +126,5 @@ class Contradiction:
         return f"The data contradict {what}: they scatter {size} times {how} than that."
 
 
-Problem = LeftOut | Redundant | Undetermined | RoundingError | Contradiction
+Obstacle = Undetermined | Collapsed | RoundingError
+Problem = LeftOut | Redundant | Obstacle | Contradiction | Disagreement

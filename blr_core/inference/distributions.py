@@ -144,10 +144,7 @@ class Joint:
         """Return the distribution of the other weights, in order, once these are fixed."""
         if not given:
             return self
-        fixed = self._checked("given", list(given))
-        free = [index for index in range(len(self.mean)) if index not in fixed]
-        if not free:
-            raise ValueError("given fixes every weight. Leave at least one free.")
+        fixed, free = self._fixed_and_free(given)
         k = len(fixed)
         lower = lower_root(self.root[fixed + free])
         offset = numbers("given", list(given.values())) - self.mean[fixed]
@@ -159,10 +156,7 @@ class Joint:
 
     def transform(self, matrix: ArrayLike, shift: ArrayLike = 0.0) -> Joint:
         """Return the distribution of matrix @ w + shift."""
-        rows = np.atleast_2d(weight_vectors("matrix", matrix, len(self.mean)))
-        offset = numbers("shift", shift)
-        if rows.ndim > 2 or offset.shape not in ((), (len(rows),)):
-            raise ValueError(f"shift has shape {offset.shape}, but matrix has {rows.shape}.")
+        rows, offset = self._checked_map(matrix, shift)
         return Joint(rows @ self.mean + offset, rows @ self.root, self.dof)
 
     def sample(self, count: int, seed: int = 0) -> Array:
@@ -171,6 +165,20 @@ class Joint:
         if self.dof is not None:
             offsets *= np.sqrt(self.dof / chi_squared_draws(seed, count, self.dof))[:, None]
         return self.mean + offsets
+
+    def _fixed_and_free(self, given: Mapping[int, float]) -> tuple[list[int], list[int]]:
+        fixed = self._checked("given", list(given))
+        free = [index for index in range(len(self.mean)) if index not in fixed]
+        if not free:
+            raise ValueError("given fixes every weight. Leave at least one free.")
+        return fixed, free
+
+    def _checked_map(self, matrix: ArrayLike, shift: ArrayLike) -> tuple[Array, Array]:
+        rows = np.atleast_2d(weight_vectors("matrix", matrix, len(self.mean)))
+        offset = numbers("shift", shift)
+        if rows.ndim > 2 or offset.shape not in ((), (len(rows),)):
+            raise ValueError(f"shift has shape {offset.shape}, but matrix has {rows.shape}.")
+        return rows, offset
 
     def _checked(self, name: str, indices: Sequence[int]) -> list[int]:
         chosen = [whole(name, index) for index in indices]

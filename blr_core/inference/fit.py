@@ -6,13 +6,21 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blr_core.arguments import MOST_WEIGHTS, Array, whole
 from blr_core.diagnostics.conflict import against_noise, against_prior
-from blr_core.diagnostics.problems import Contradiction, Problem, RoundingError, Undetermined
+from blr_core.diagnostics.problems import (
+    Collapsed,
+    Contradiction,
+    Obstacle,
+    Problem,
+    RoundingError,
+    Undetermined,
+)
 from blr_core.errors import ModelError, nearest, quoted
 from blr_core.inference.belief import Belief
 from blr_core.inference.conjugate import Prior, flat_belief, prior_of
@@ -22,11 +30,17 @@ from blr_core.inference.summary import Summary
 from blr_core.model.columns import Data, column_of, names_of, values_of
 from blr_core.model.design import Design
 from blr_core.model.formula import Formula
-from blr_core.model.model import Model
-from blr_core.model.noise import KnownNoise, UnknownNoise
+from blr_core.model.model import DRAWS, Model
+from blr_core.model.noise import BestNoise, KnownNoise, Noise, UnknownNoise
 from blr_core.model.priors import Conjugate, Normal
 from blr_core.model.rows import Rows
 from blr_core.model.syntax import parse
+
+if TYPE_CHECKING:  # What is beyond the conjugate model is loaded only by a fit that needs it.
+    from blr_core.inference.mixed_posterior import MixedPosterior
+    from blr_core.inference.pooling import Groups
+    from blr_core.inference.scale import TabulatedScale
+    from blr_core.model.scale_priors import ScalePrior
 
 
 class Fit:
@@ -67,6 +81,10 @@ class Fit:
         """Return the fit of the same rows, with these fields of the model changed."""
         return Fit(replace(self.model, **changes), self.rows, self.n, self)
 
+    def widened(self, factor: float) -> Fit:
+        """Return the fit with every stated prior this many times as wide."""
+        return Fit(self.model.widened(factor), self.rows, self.n, self)
+
     # What was seen, and what was assumed
 
     @property
@@ -84,7 +102,10 @@ class Fit:
     @cached_property
     def prior(self) -> Prior:
         """The conjugate prior, with any SD that the evidence chose filled in."""
-        return prior_of(self.model.conjugate, self.model.noise, self.design, self.summary)
+        noise = self.model.noise
+        if not isinstance(noise, KnownNoise | UnknownNoise | BestNoise):
+            noise = KnownNoise(noise.typical)
+        return prior_of(self.model.conjugate, noise, self.design, self.summary)
 
     @cached_property
     def stated(self) -> dict[int, Normal]:
@@ -108,17 +129,20 @@ class Fit:
     # The posterior
 
     @cached_property
-    def _conditioned(self) -> Belief:
-        if not self.model.is_conjugate:
-            raise ModelError("Only conjugate models can be fitted.")
-        return self.prior.belief.update(self.summary)
+    def _conditioned(self) -> Belief | MixedPosterior:
+        if self.model.is_conjugate:
+            return self.prior.belief.update(self.summary)
+        from blr_core.inference.engines import posterior_of
+
+        return posterior_of(self)
 
     @cached_property
-    def obstacle(self) -> Undetermined | RoundingError | None:
+    def obstacle(self) -> Obstacle | None:
         """Why there is no posterior, if there is none."""
         belief, summary = self._conditioned, self.summary
         if not belief.proper:
-            return Undetermined(self.n, self.design.size, summary.rank)
+            undetermined = Undetermined(self.n, self.design.size, summary.rank)
+            return undetermined if isinstance(belief, Belief) else belief.obstacle
         if self.n < 2 or summary.condition_number < UNTRUSTED:
             return None
         reach = np.abs(summary.factor[:, :-1]).max(axis=0) @ belief.weights.scale
@@ -128,8 +152,16 @@ class Fit:
     def posterior(self) -> Belief:
         """The belief about the working weights, which takes `design.features(x)` as its input."""
         if self.obstacle:
-            raise ModelError(f"{self.obstacle} Use fewer terms, or state priors for them.")
-        return self._conditioned
+            way_out = " Use fewer terms, or state priors for them."
+            raise ModelError(f"{self.obstacle}{way_out * (type(self.obstacle) is not Collapsed)}")
+        return cast(Belief, self._conditioned)
+
+    @property
+    def belief(self) -> Belief:
+        """The posterior, for what only a conjugate model can answer."""
+        if not isinstance(found := self.posterior, Belief):
+            raise ModelError("This needs a conjugate prior, normal noise and no group effects.")
+        return found
 
     @cached_property
     def weights(self) -> Joint:
@@ -152,9 +184,34 @@ class Fit:
         return self.noise_sd * self.rows.typical_error
 
     @cached_property
-    def noise(self) -> NoiseSD:
+    def noise(self) -> NoiseSD | TabulatedScale:
         """The distribution of σ. With error bars, σ is the factor by which they are out."""
-        return NoiseSD(self.posterior.noise_sd, self.posterior.dof)
+        found = self.posterior
+        return NoiseSD(found.noise_sd, found.dof) if isinstance(found, Belief) else found.noise
+
+    @cached_property
+    def groups(self) -> Groups:
+        """With (1 | group), each level's effect."""
+        from blr_core.inference.pooling import Groups
+
+        return Groups(self)
+
+    @property
+    def group_sd(self) -> TabulatedScale:
+        """With (1 | group), the distribution of the SD of the effects."""
+        return self.groups.posterior.group_sd
+
+    @cached_property
+    def monte_carlo_error(self) -> Array | None:
+        """With heavy tails, the standard error of each weight's mean. Other fits have none."""
+        found = self.posterior
+        return None if isinstance(found, Belief) else found.monte_carlo_error(self.design.to_data)
+
+    @property
+    def row_weights(self) -> Array:
+        """How much each row counts: 1, but that heavy tails give an outlier nearly 0."""
+        found = self.posterior
+        return np.ones(self.n) if isinstance(found, Belief) else found.row_weights
 
     @property
     def least_squares(self) -> Array | None:
@@ -173,30 +230,45 @@ class Fit:
 
     def curve(self, new: Data) -> Pointwise:
         """Return the distribution of the mean of y, for each new case."""
-        return self.curve_at(self._cases(new))
+        return self.curve_at(self.cases(new))
 
     def predict(self, new: Data) -> Pointwise:
         """Return the distribution of a new y, with its own error bar if `new` has that column."""
-        name = self.model.errors
-        errors = values_of(column_of(new, name)) if name and name in names_of(new) else None
-        return self.predict_at(self._cases(new), errors)
+        return self.predict_at(self.cases(new), self.errors_of(new))
 
     def contrast(self, a: Data, b: Data) -> Pointwise:
         """Return the distribution of curve(a) − curve(b)."""
-        return self.contrast_at(self._cases(a), self._cases(b))
+        return self.contrast_at(self.cases(a), self.cases(b))
 
     def curve_at(self, x: Array) -> Pointwise:
-        return self.posterior.curve(self.design.features(x))
+        found, psi = self.posterior, self.design.features(x)
+        return (
+            found.curve(psi) if isinstance(found, Belief) else found.curve(psi, self.groups_at(x))
+        )
 
     def predict_at(self, x: Array, errors: Array | None = None) -> Pointwise:
+        found, bars = self.posterior, self.rows.typical_error if errors is None else errors
+        if not isinstance(found, Belief):
+            return found.predict(self.design.features(x), bars, self.groups_at(x))
         curve = self.curve_at(x)
-        noise = self.noise_sd * (self.rows.typical_error if errors is None else errors)
-        return Pointwise(curve.mean, np.hypot(curve.scale, noise), curve.dof)
+        return Pointwise(curve.mean, np.hypot(curve.scale, self.noise_sd * bars), curve.dof)
 
     def contrast_at(self, a: Array, b: Array) -> Pointwise:
-        return self.posterior.weights.pointwise(self.design.features(a) - self.design.features(b))
+        found, difference = self.posterior, self.design.features(a) - self.design.features(b)
+        if isinstance(found, Belief):
+            return found.weights.pointwise(difference)
+        return found.contrast(difference, self.groups_at(a), self.groups_at(b))
 
-    def _cases(self, new: Data) -> Array:
+    def groups_at(self, x: Array) -> NDArray[np.intp] | None:
+        """Return each row's code in (1 | group), if the model has that. A new group's is −1."""
+        places = [j for j, variable in enumerate(self.rows.inputs) if variable.grouping]
+        return x[:, places[0]].astype(np.intp) if places else None
+
+    def errors_of(self, new: Data) -> Array | None:
+        name = self.model.errors
+        return values_of(column_of(new, name)) if name and name in names_of(new) else None
+
+    def cases(self, new: Data) -> Array:
         x = self.rows.encode(new)
         self.regression.refuse_unsupported(x)
         return x
@@ -206,15 +278,21 @@ class Fit:
     @cached_property
     def log_evidence(self) -> float | None:
         """log p(y), which a flat prior does not have."""
-        if self.obstacle or self.prior.flat:
+        if self.obstacle:
             return None
-        return self.prior.belief.evidence(self.summary).log - self._log_errors
+        if not isinstance(found := self.posterior, Belief):
+            log = found.log_evidence
+        else:
+            log = None if self.prior.flat else self.prior.belief.evidence(self.summary).log
+        return None if log is None else log - self._log_errors
 
     @cached_property
     def elpd(self) -> float:
         """The sum of each row's log density when predicted from the others."""
         psi, y = self.regression.weighted(slice(self.n))
-        guess = self.posterior.leave_one_out(psi, y)
+        if not isinstance(found := self.posterior, Belief):
+            return float(found.leave_one_out(psi, y).sum()) - self._log_errors
+        guess = found.leave_one_out(psi, y)
         if not np.isfinite(guess.scale).all():
             return -math.inf
         return float(guess.logpdf(y).sum()) - self._log_errors
@@ -236,16 +314,19 @@ class Fit:
         """What the data rule out: a known σ or error bars, and then the prior."""
         if self.obstacle or self.n == 0:
             return ()
-        summary, found, known = self.summary, [], self.noise.sd == 0
-        plain = not (self.model.tails or self.model.formula.group)
-        if known and plain and (factor := against_noise(summary, self.noise_sd)):
+        posterior, found, known = self.posterior, [], self.noise.sd == 0
+        if isinstance(posterior, Belief):
+            summary, factor = self.summary, known and against_noise(self.summary, self.noise_sd)
+        else:
+            summary, factor = posterior.whitened, posterior.against_noise()
+        if factor:
             found.append(Contradiction("noise" if self.rows.errors is None else "errors", factor))
         rows, target = self.prior_rows
         sd, dof = self.noise_sd, None
         if summary.residual_sd and (not known or (found and found[0].factor > 1)):
             sd, dof = summary.residual_sd, summary.n - summary.rank
-        if len(rows) and not self.model.formula.group:
-            if not self.model.conjugate.flat and not known:  # The prior widens with σ.
+        if len(rows):
+            if self.model.is_conjugate and not known:  # The prior widens with σ.
                 shrink = min(self.prior.noise_sd / sd, 1)
                 rows, target = rows * shrink, target * shrink
             if factor := against_prior(summary, rows, target, sd, dof):
@@ -255,7 +336,9 @@ class Fit:
     @property
     def problems(self) -> tuple[Problem, ...]:
         """All that a reader of this fit should be told."""
-        others = (self.regression.redundant, self.obstacle)
+        found = self._conditioned
+        rough = None if self.obstacle or isinstance(found, Belief) else found.disagreement
+        others = (self.regression.redundant, self.obstacle, rough)
         return (*self.rows.left_out, *(p for p in others if p), *self.contradictions)
 
     @property
@@ -292,9 +375,10 @@ def fit(
     where: str | None = None,
     errors: str | None = None,
     priors: Mapping[str, Normal] | Conjugate | None = None,
-    noise: Any = None,
+    noise: Noise | ScalePrior | None = None,
     tails: float | None = None,
-    group_sd: Any = None,
+    group_sd: ScalePrior | float | None = None,
+    draws: int = DRAWS,
     seed: int = 0,
     seen: int | None = None,
 ) -> Fit:
@@ -315,8 +399,11 @@ def fit(
         noise=noise or (UnknownNoise() if errors is None else KnownNoise(1.0)),
         tails=tails,
         group_sd=group_sd,
+        draws=draws,
         seed=seed,
     )
+    if group_sd is not None and not model.formula.group:
+        raise ModelError("group_sd needs groups. Add (1 | group) to the formula.")
     rows = model.selection.rows(data)
     if rows.left_out and not len(rows):
         raise ModelError(f"No row can be used. {' '.join(map(str, rows.left_out))}")

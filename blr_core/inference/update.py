@@ -83,12 +83,11 @@ class Update:
         working = fit.design.to_working(weights)
         log_stretch = float(np.log(fit.design.to_data.diagonal()).sum())
 
-        def height(belief: Belief) -> float | None:
-            found = belief.weights
+        def height(found: Joint) -> float | None:
             return float(found.logpdf(working)) - log_stretch if has_density(found) else None
 
-        log_prior = height(before) if before.proper else None
-        log_posterior = None if fit.obstacle else height(fit.posterior)
+        log_prior = height(before.weights) if before.proper else None
+        log_posterior = None if fit.obstacle else height(fit.posterior.weights)
         log_likelihood, error = None, float(seen.squared_error(working))
         if before.dof is None:
             log_likelihood = float(seen.log_likelihood(working, fit.prior.noise_sd))

@@ -48,12 +48,12 @@ def frame(analysis: Analysis) -> tuple[Span, Span]:
 def signature(analysis: Analysis) -> tuple[object, ...]:
     """Return all that the surface depends on, besides its frame."""
     model = analysis.model
-    return analysis.design, analysis.n, replace(model.conjugate, sd=()), model.noise.dof
+    return analysis.design, analysis.n, replace(model.conjugate, sd=()), model.noise_dof
 
 
 def survey(analysis: Analysis, least: tuple[Span, Span]) -> Iterator[EvidenceSurface | None]:
     """Work out the surface in steps, over a frame that holds `least` and the peaks."""
-    about, unit, dof = about_prior(analysis.fit), analysis.prior.unit, analysis.model.noise.dof
+    about, unit, dof = about_prior(analysis.fit), analysis.prior.unit, analysis.model.noise_dof
     best = blr.best_evidence(about, noise_dof=dof)
     yield None
     peaks = [

@@ -42,7 +42,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 def _surface(chart: Chart, analysis: Analysis, found: EvidenceSurface) -> Chart:
     prior, (across, up) = analysis.prior, found.frame
     units = ", standard units" * (analysis.state.scale == "standard")
-    noise = "noise SD σ" if analysis.model.noise.dof is None else "guess at the noise SD"
+    noise = "noise SD σ" if analysis.model.noise_dof is None else "guess at the noise SD"
     chart.axes(
         Axis(across, f"prior SD{units}", decades(across)),
         Axis(up, noise, decades(up)),

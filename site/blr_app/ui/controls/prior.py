@@ -71,7 +71,7 @@ def _prior_sd(analysis: Analysis) -> Control:
 
 
 def _noise_sd(analysis: Analysis) -> Control:
-    state, sd, guessed = analysis.state, analysis.prior.noise_sd, analysis.model.noise.dof
+    state, sd, guessed = analysis.state, analysis.prior.noise_sd, analysis.model.noise_dof
     key = KEYS["noise_sd"] if analysis.data.errors is None else _ERROR_FACTOR
     if state.flat and guessed:
         text = (
@@ -109,7 +109,7 @@ def _prior_form(analysis: Analysis) -> Control:
 
 
 def _noise_form(analysis: Analysis) -> Control:
-    state, guessed = analysis.state, analysis.model.noise.dof is not None
+    state, guessed = analysis.state, analysis.model.noise_dof is not None
     bars, best = analysis.data.errors is not None, state.noise_sd == "evidence"
     # Under a table's defaults the app's own guess follows the model, and is not written down.
     own = analysis.table_defaults and not isinstance(state.given.get("noise_sd"), float)
