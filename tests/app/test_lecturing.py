@@ -166,7 +166,7 @@ def test_edits_that_fit_no_points_are_refused(state, message):
         Driver(state)
 
 
-@pytest.mark.parametrize("state", [""])
+@pytest.mark.parametrize("state", ["", "x=-1,0,1&y=0,0.1,0.5"])
 def test_predicting_beyond_the_axis_brings_that_place_into_view(state):
     driver = Driver(state)
     point(driver, "add_point", 0.5, 0.2)

@@ -87,6 +87,14 @@ def test_degree_higher_ones_fit_as_well_and_the_evidence_prefers_a_cubic():
     assert np.argmax([each["log_evidence"] for each in found]) == 3
 
 
+def test_degree_with_free_sds_no_curve_beats_pure_noise():
+    keys = "prior_sd=evidence&noise_sd=evidence&tab=none"
+    found = [story("degree", f"degree={d}&{keys}").results()["log_evidence"] for d in range(10)]
+    y = points(story("degree"))[1]
+    noise = stats.norm(0, np.sqrt(np.mean(y**2))).logpdf(y).sum()
+    assert max(found) == pytest.approx(noise, abs=0.01)
+
+
 def test_bent_the_band_misses_almost_everywhere():
     driver = story("bent")
     band, truth = driver.drawn("data", "curve_band"), driver.drawn("data", "truth")["ys"][0]

@@ -49,7 +49,13 @@ def test_a_clicker_works_from_the_first_press_wherever_the_focus_is(new_page, si
     press("Tab")  # A slider that was reached by keyboard keeps its arrows.
     press("ArrowLeft")
     assert seen(figure) == 8 and "prior_sd" in figure.state
-    assert figure.press("Reset").state["present"] == "1"
+
+    ninth = figure.set(n=9).drawn("data", "points")["y"][-1]
+    figure.set(n=8).tap("data", 0.9, -1.2)  # A stray click.
+    press("PageDown")
+    assert_allclose(figure.drawn("data", "points")["y"][-2:], [-1.2, ninth], atol=0.02)
+    assert figure.boxes() == places
+    assert figure.press("Reset").state == {"present": "1"}
 
 
 def test_a_held_key_a_double_click_and_the_top_of_a_plot(page, site_url):

@@ -62,7 +62,17 @@ def _typed(analysis: Analysis, request: Request) -> Changes:
     if key == "pair" and value in numbers:  # Choosing the other axis's weight swaps the two.
         numbers[1 - index] = numbers[index]
     numbers[index] = value
+    if key == "at" and index == analysis.state.effect and not _on_the_axis(analysis, value):
+        return {key: numbers, "x_range": None, "y_range": None}  # A click may have held them.
     return {key: numbers}
+
+
+def _on_the_axis(analysis: Analysis, value: float) -> bool:
+    state = analysis.state
+    if state.x_range is None:
+        return True
+    low, high = map(analysis.data.inputs[state.effect].from_model, state.x_range)
+    return low <= value <= high
 
 
 def _type_matrix(analysis: Analysis, request: Request) -> Changes:
@@ -96,7 +106,7 @@ def _reset(analysis: Analysis, request: Request) -> Changes:
     """Go back to the scenario, or to the defaults of the user's table as it is now read."""
     state = analysis.state
     return {"scenario": state.scenario} | {
-        k: state.given[k] for k in (*TABLE_KEYS, "present") if k in state.given
+        k: state.given[k] for k in TABLE_KEYS if k in state.given
     }
 
 
