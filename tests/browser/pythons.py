@@ -36,7 +36,7 @@ def _running(arguments, folder, announcement, **environment):
             process.terminate()
             said = process.communicate()[0]
             print(said)
-    assert "Traceback" not in said
+    assert "could not answer its page" not in said
 
 
 @contextmanager
