@@ -57,6 +57,8 @@ def test_the_settings_of_a_basis_that_are_on_offer_all_change_the_fit(app):
     assert len(app.results()["mean"]) == 4
     app.ask("replace", state="basis=gaussian")
     assert offered() == {"count", "width"}
+    app.ask("replace", state="formula=y~x")
+    assert offered() == set()
 
 
 def test_rows_go_into_a_link_only_when_asked_for(app):

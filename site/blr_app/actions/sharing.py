@@ -33,9 +33,10 @@ def _choices(analysis: Analysis, request: Request) -> object:
 
 def _idle_settings(state: State) -> set[str]:
     """The settings of bases that are not in use, whose controls would do nothing."""
-    in_use = _with_a_degree(state).basis
     every = {key for family in BASES.values() for key in family.settings}
-    return every - {key for name in in_use for key in BASES[name].settings}
+    if state.formula:
+        return every | {"basis"}
+    return every - {key for name in _with_a_degree(state).basis for key in BASES[name].settings}
 
 
 def _with_a_degree(state: State) -> State:

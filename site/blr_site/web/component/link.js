@@ -23,7 +23,8 @@ export function linkedPython(channel) {
     call(request, payload, onProgress) {
       fetchAssetsBy(channel); // Another component's Python may have gone.
       const reply = latest.then(async () => {
-        if (payload) await channel.upload(payload, (done) => onProgress?.("Sending the file", done));
+        if (payload)
+          await channel.upload(payload, (done) => onProgress?.("Sending the file", done));
         const timer = setTimeout(() => onProgress?.(WAITING, 0), PATIENCE_MS);
         const details = { request: JSON.stringify(request), payload: Boolean(payload), aside };
         const answer = await channel.ask("call", details).finally(() => clearTimeout(timer));
