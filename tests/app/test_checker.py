@@ -5,9 +5,7 @@ import pytest
 from blr_app.analysis import Analysis, Undefined
 from blr_app.errors import InputError
 from blr_app.state import State
-from blr_app.state.names import STEPS
 from blr_app.teaching.checker import check
-from blr_app.teaching.mistakes import POSSIBLE, SLIPS
 
 CASE = "x=0,1,2&y=1,3,4&prior_sd=2&at=3&probe=1,1"
 
@@ -22,6 +20,7 @@ def marked(step, text, more="noise_sd=1"):
         *[("predictive_variance", t) for t in ("393/129", "3.05", "3,05", "3.0", " 131 / 43 ")],
         ("predictive_variance", "3.047"),
         ("predictive_variance", "3.0461"),
+        ("predictive_variance", "3.04"),  # 0.651 − 2 × 1.12 + 3.63 + 1, each to three digits.
         ("curve_variance", "264/129"),
         ("predictive_mean", "708/129"),
         ("gram", "3 3; 3 5"),
@@ -46,43 +45,54 @@ def test_right_answers_in_the_forms_that_people_write(step, text):
 
 
 @pytest.mark.parametrize(
-    ("step", "text", "more", "slips"),
+    ("step", "text", "more", "mistakes"),
     [
-        ("predictive_variance", "2.0465", "noise_sd=1", ["no_noise_term"]),
-        ("predictive_variance", "2", "noise_sd=1", ["prior_not_inverted"]),
-        ("predictive_variance", "2.0", "noise_sd=1", ["prior_not_inverted", "no_noise_term"]),
-        ("predictive_variance", "1.745", "noise_sd=1", ["root"]),
-        ("predictive_variance", "1.062", "noise_sd=0.5", ["noise_term_sd"]),
-        ("curve_variance", "393/129", "noise_sd=1", ["noise_term"]),
-        ("precision", "7 3 3 9", "noise_sd=1", ["prior_not_inverted"]),
-        ("precision", "3.5 3 3 5.5", "noise_sd=1", ["prior_sd"]),
-        ("precision", "6.25 6 6 10.25", "noise_sd=0.5", ["noise_sd"]),
-        ("precision", "1 0.75 0.75 1.5", "noise_sd=0.5", ["noise_not_inverted"]),
-        ("precision", "3.25 3 3 5.25", "noise_sd=0.5", ["not_divided"]),
-        ("covariance", "3.25 3 3 5.25", "noise_sd=1", ["not_inverted"]),
-        ("mean", "(144, 188)/129", "noise_sd=1&prior_mean=1", ["no_prior_mean"]),
-        ("mean", "7/6 3/2", "noise_sd=1", ["no_prior"]),
-        ("information", "8 11", "noise_sd=1&prior_mean=1", ["no_prior", "no_prior_mean"]),
-        ("squared_error", "2/3", "noise_sd=1", ["averaged"]),
-        ("log_likelihood", "-1", "noise_sd=1", ["no_constant"]),
-        ("log_likelihood", "-4.757", "noise_sd=1", ["no_half"]),
-        ("log_evidence", "-2.478", "noise_sd=1", ["base_ten"]),
-        ("penalty", "16", "noise_sd=0.5", ["upside_down"]),
-        ("penalty", "1/8", "noise_sd=0.5", ["noise_sd", "prior_sd"]),
+        ("predictive_variance", "2.0465", "noise_sd=1", ["noise term is missing"]),
+        ("predictive_variance", "2", "noise_sd=1", ["S where S⁻¹ belongs"]),
+        (
+            "predictive_variance",
+            "2.0",
+            "noise_sd=1",
+            ["S where S⁻¹ belongs", "noise term is missing"],
+        ),
+        ("predictive_variance", "1.745", "noise_sd=1", ["the square root is taken"]),
+        ("predictive_variance", "1.062", "noise_sd=0.5", ["σ is added where σ² belongs"]),
+        ("curve_variance", "393/129", "noise_sd=1", ["the noise term is added"]),
+        ("precision", "7 3 3 9", "noise_sd=1", ["S where S⁻¹ belongs"]),
+        ("precision", "3.5 3 3 5.5", "noise_sd=1", ["the prior SD where"]),
+        ("precision", "6.25 6 6 10.25", "noise_sd=0.5", ["σ where σ² belongs"]),
+        ("precision", "1 0.75 0.75 1.5", "noise_sd=0.5", ["σ² where 1/σ² belongs"]),
+        ("precision", "3.25 3 3 5.25", "noise_sd=0.5", ["the factor 1/σ² is missing"]),
+        ("covariance", "3.25 3 3 5.25", "noise_sd=1", ["A where A⁻¹ belongs"]),
+        ("mean", "(144, 188)/129", "noise_sd=1&prior_mean=1", ["the prior mean is left out"]),
+        ("mean", "7/6 3/2", "noise_sd=1", ["the prior is left out"]),
+        (
+            "information",
+            "8 11",
+            "noise_sd=1&prior_mean=1",
+            ["the prior is left out", "the prior mean is left out"],
+        ),
+        ("squared_error", "2/3", "noise_sd=1", ["divided by N"]),
+        ("log_likelihood", "-1", "noise_sd=1", ["the constant term is missing"]),
+        ("log_likelihood", "-4.757", "noise_sd=1", ["the ½ before the squares"]),
+        ("log_evidence", "-2.478", "noise_sd=1", ["base 10"]),
+        ("penalty", "16", "noise_sd=0.5", ["upside down"]),
+        ("penalty", "1/8", "noise_sd=0.5", ["σ where σ² belongs", "the prior SD where"]),
     ],
 )
-def test_every_slip_that_gives_the_answer_is_named(step, text, more, slips):
+def test_every_mistake_that_gives_the_answer_is_named(step, text, more, mistakes):
     verdict = marked(step, text, more)
-    assert (verdict.kind, verdict.slips) == ("slip", tuple(SLIPS[slip] for slip in slips))
-    assert all(name in verdict.text for name in verdict.slips)
+    assert verdict.kind == "mistaken"
+    assert all(any(words in name for name in verdict.mistakes) for words in mistakes)
+    assert all(name in verdict.text for name in verdict.mistakes)
 
 
-def test_two_slips_at_once_are_named():
+def test_two_mistakes_at_once_are_named():
     verdict = marked("precision", "10 6 6 14", "noise_sd=0.5")
-    assert verdict.slips == ("S where S⁻¹ belongs, and σ where σ² belongs",)
+    assert verdict.mistakes == ("S where S⁻¹ belongs, and σ where σ² belongs",)
 
 
-@pytest.mark.parametrize("text", ["3", "3.1", "3.04", "17", "-3.05", "0", "1e308", "0e999999"])
+@pytest.mark.parametrize("text", ["3", "3.1", "3.02", "17", "-3.05", "0", "1e308", "0e999999"])
 def test_other_numbers_are_wrong(text):
     assert marked("predictive_variance", text).kind == "wrong"
 
@@ -111,8 +121,3 @@ def test_a_step_without_a_value_or_a_name_is_refused():
         check(Analysis(State.parse("prior_sd=flat")), "log_evidence", "1")
     with pytest.raises(InputError, match="not a step"):
         marked("analysis", "1")
-
-
-def test_each_step_has_slips_and_each_slip_a_step():
-    assert list(POSSIBLE) == list(STEPS)
-    assert {slip for slips in POSSIBLE.values() for slip in slips} == set(SLIPS)

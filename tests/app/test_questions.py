@@ -9,8 +9,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from blr_app.analysis import Analysis, model_sizes
 from blr_app.state import State
 from blr_app.state.names import STEPS
+from blr_app.teaching.attempt import Attempt
 from blr_app.teaching.checker import check
-from blr_app.teaching.mistakes import Attempt
+from blr_app.teaching.mistakes import STAGES
+from blr_app.teaching.problem import problem_of
 from blr_app.teaching.working import Working
 from tests.app.driver import Driver, RefusedError
 
@@ -72,7 +74,9 @@ def test_the_working_is_the_textbook_s_in_the_units_that_it_shows(prior):
 def test_the_formulas_shown_give_the_results_shown(prior, noise):
     found = working(f"{prior}&noise={noise}")
     for step in (step for step in STEPS if not found.lacking(step)):
-        np.testing.assert_allclose(Attempt(found, ()).value(step), found.value(step), 1e-8, 1e-12)
+        np.testing.assert_allclose(
+            Attempt(problem_of(found)).result(STAGES[step]), found.value(step), 1e-8, 1e-12
+        )
     if not found.flat:
         volume = -np.linalg.slogdet(found.prior_cov @ found.precision)[1] / 2
         assert found.evidence_terms[2] == pytest.approx(volume)

@@ -135,3 +135,20 @@ def test_homework_goes_from_a_name_to_a_gradebook(page, site_url, tmp_path, axe)
     main(["mark", str(tmp_path / "in"), "--out", str(tmp_path / "grades.csv")])
     rows = list(csv.reader((tmp_path / "grades.csv").read_text("utf-8-sig").splitlines()))
     assert [row[:9] for row in rows[1:]] == [["'=1+1", *"06000000"], ["Zoë 0123", *"56101111"]]
+
+
+def test_the_walk_back_by_keyboard_outlasts_a_reload(page, site_url, publish, axe):
+    publish(LESSON)
+    page.goto(f"{site_url}lessons/one.html")
+    answer(*exercises(page), factor=1.37)
+    for step, text in (("the precision A", "12.25 12; 12 20.25"), ("the linear term b", "32 45")):
+        expect(page.get_by_label(f"What did you get for {step}?")).to_be_visible()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{text}\n")
+    page.get_by_label("What did you get for Ψᵀy?").fill("8 11")
+    page.keyboard.press("Enter")
+    expect(page.locator(".finding")).to_contain_text("went wrong is the linear term b")
+    assert axe(page) == []
+    page.reload()
+    expect(page.locator(".finding")).to_contain_text("went wrong is the linear term b")

@@ -35,7 +35,7 @@ def test_what_an_exercise_shows_is_enough_to_solve_it_and_so_are_its_fresh_numbe
         for _ in range(8):
             answer = solve(driver.state.question, givens(driver))
             assert verdict(driver, typed(answer))[0] == "right"
-            assert verdict(driver, typed(1.3 * answer))[0] in ("wrong", "slip")
+            assert verdict(driver, typed(1.3 * answer))[0] in ("wrong", "mistaken")
             assert typed(answer) != answers[-1]
             answers.append(typed(answer))
             driver.ask("fresh_numbers")
@@ -43,10 +43,10 @@ def test_what_an_exercise_shows_is_enough_to_solve_it_and_so_are_its_fresh_numbe
         assert len(set(answers)) > 3
 
 
-def test_a_slip_is_named():
+def test_a_mistake_is_named():
     driver = Driver(f"{SHEET}&question=precision")
     kind, text = verdict(driver, "6.25 6; 6 10.25")
-    assert kind == "slip"
+    assert kind == "mistaken"
     assert "σ where σ² belongs" in text
     assert verdict(driver, "49/4 12; 12 81/4")[0] == "right"
 
@@ -82,3 +82,26 @@ def test_only_keeps_one_plot_of_a_view(name):
     driver.finish()
     assert list(driver.plots()) == [name]
     assert "<table" not in driver.html()
+
+
+def test_the_evidence_of_one_point_is_worked_by_its_mean_and_variance():
+    state = "x=2&y=3&prior_mean=1,-1&prior_sd=2&noise_sd=2&question=log_evidence&worked=1"
+    html = Driver(f"{state}&views=exercise").html()
+    numbers = re.findall(r"<mn[^>]*>(.*?)</mn>", html.partition("exercise-log_evidence")[2])
+    assert [n for n in numbers if n not in "12"] == [
+        "−1",
+        "20",
+        "4",
+        "24",
+        "−2.508",
+        "0.33333",
+        "−2.8413",
+    ]
+    assert "exercise-precision" not in html
+
+
+def test_the_givens_follow_bishops_notation_and_name_groups():
+    driver = Driver(f"{SHEET}&question=mean&notation=bishop")
+    assert givens(driver)[1:] == ["t = (1, 3, 4)", "φ = (1, x)", "m₀ = (0, 0)", "S₀ = 4 I", "β = 4"]
+    driver = Driver("scenario=penguins&n=2&views=exercise&question=gram")
+    assert "species = (Adelie, Adelie)" in givens(driver)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from blr_app.data.dataset import Array
 from blr_app.errors import InputError
@@ -15,6 +16,10 @@ from blr_app.ui.wording import counted
 _FACTORED = re.compile(r"(?:\(?([-+\d./eE]+)\)? ?[*×·]? ?)?([(\[].*[)\]])(?:/(\S+))?")
 
 
+class WrongCount(InputError):
+    """The answer is made of numbers, but not of as many as the step has."""
+
+
 @dataclass(frozen=True, eq=False)
 class Answer:
     """The entries row by row, and how far from each the value may be for it to be a rounding."""
@@ -22,14 +27,28 @@ class Answer:
     values: Array
     slack: Array
 
-    def fits(self, value: Array, share: float = 1e-9) -> bool:
-        """Tell whether each entry is a rounding of the value's, or is within a share of it."""
+    @property
+    def precise(self) -> bool:
+        return bool((self.slack <= 0.01 * np.abs(self.values).max()).all())
+
+    @property
+    def exact(self) -> "Answer":
+        """The same numbers, taken as not rounded at all."""
+        return Answer(self.values, np.full_like(self.slack, 1e-12 * np.abs(self.values).max()))
+
+    def close(self, value: Array, share: float = 1e-9) -> NDArray[np.bool_]:
+        """Tell of each entry whether it is a rounding of the value's, or within a share of it."""
         flat = value.ravel()
+        if flat.size != self.values.size:
+            return np.zeros(self.values.size, dtype=bool)
         allowed = np.maximum(self.slack * (1 + 1e-9), share * np.abs(flat))
-        return bool(np.isfinite(flat).all() and (np.abs(self.values - flat) <= allowed).all())
+        return np.isfinite(flat) & (np.abs(self.values - flat) <= allowed)
+
+    def fits(self, value: Array, share: float = 1e-9) -> bool:
+        return bool(self.close(value, share).all())
 
 
-def read_answer(text: str, shape: tuple[int, ...]) -> Answer:
+def read_answer(text: str, shape: tuple[int, ...], *, any_count: bool = False) -> Answer:
     """Read 3.05, 393/129, "1.12, 1.46", [[1, 2], [3, 4]], "1 2; 3 4" or (144, 188)/129."""
     text = re.sub(r"\s*/\s*", "/", " ".join(text.replace("−", "-").split()))
     if not text:
@@ -42,7 +61,7 @@ def read_answer(text: str, shape: tuple[int, ...]) -> Answer:
         if read_number(after) == 0:
             raise InputError("This answer divides by zero.")
         factor = read_number("-1" if before == "-" else before) / read_number(after)
-    cells = _cells(text, shape)
+    cells = _cells(text, shape, any_count)
     values = np.array([read_number(cell) for cell in cells])
     largest = float(np.abs(values).max())
     if not math.isfinite(largest * factor):
@@ -52,7 +71,7 @@ def read_answer(text: str, shape: tuple[int, ...]) -> Answer:
     return Answer(values * factor, np.array(slack) * abs(factor))
 
 
-def _cells(text: str, shape: tuple[int, ...]) -> list[str]:
+def _cells(text: str, shape: tuple[int, ...], any_count: bool) -> list[str]:
     """Commas separate the entries, unless the count is right only with decimal commas."""
     wanted = int(np.prod(shape))
     apart = re.findall(r"[^\s,;\[\]()]+", text)
@@ -62,8 +81,12 @@ def _cells(text: str, shape: tuple[int, ...]) -> list[str]:
             return cells
     for cell in apart:
         read_number(cell)
+    if not apart:
+        raise InputError("Type a number, such as 0.25 or 1/4.")
+    if any_count:
+        return apart
     order = ", row by row" if len(shape) == 2 else ""
-    raise InputError(
+    raise WrongCount(
         f"This step needs {counted(wanted, 'number')}{order}, and you typed {len(apart)}."
     )
 

@@ -1,7 +1,7 @@
-"""Marks a typed answer to one step of the working, and names the slips that would give it."""
+"""Marks a typed answer to one step of the working, and says what is wrong with a wrong one."""
 
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,22 +10,30 @@ from blr_app.analysis import Analysis
 from blr_app.data.dataset import Array
 from blr_app.errors import InputError
 from blr_app.state.names import STEPS
-from blr_app.teaching.answers import read_answer
-from blr_app.teaching.mistakes import POSSIBLE, SLIPS, Attempt
+from blr_app.teaching.answers import Answer, WrongCount, read_answer
+from blr_app.teaching.attempt import Attempt, Mistake, Stage
+from blr_app.teaching.mistakes import STAGES, routes
+from blr_app.teaching.notation import in_notation
+from blr_app.teaching.observations import entries, observations
+from blr_app.teaching.problem import Problem, problem_of
+from blr_app.teaching.search import Outcome, Search, chance, same
 from blr_app.teaching.working import Working
 
-_CARRIED = 1e-3  # What rounding on the way to an answer may add up to.
-_NEAR = 0.02
-_MOST_WEIGHTS_FOR_PAIRS = 4  # Past this, nobody works by hand.
+_EXACT = 1e-9
+_CARRIED = 1e-3  # What rounding in the last few sums may add up to.
+_NEAR = 0.05
+# How often a match may come about by chance, to be accepted, named, or named without a doubt.
+_PLAUSIBLE, _UNLIKELY, _DOUBTED = 0.25, 0.03, 0.01
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`text` is for the student. Each of `slips` would give their answer on its own."""
+    """`text` is for the student. Each of `mistakes` would give their answer on its own."""
 
-    kind: Literal["right", "slip", "wrong", "unreadable"]
+    kind: Literal["right", "mistaken", "wrong", "unreadable"]
     text: str
-    slips: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()
 
 
 def check(analysis: Analysis, step: str, text: str) -> Verdict:
@@ -33,44 +41,141 @@ def check(analysis: Analysis, step: str, text: str) -> Verdict:
     if step not in STEPS:
         raise InputError(f'"{step}" is not a step. Use one of {", ".join(STEPS)}.')
     working = Working(analysis)
-    right = working.value(step)
+    right, given = working.value(step), problem_of(working)
+    verdict = mark(given, routes(step, given), right, text, analysis.state.notation)
+    if verdict.kind in ("mistaken", "wrong"):
+        answer = read_answer(text, right.shape, any_count=True)
+        if answer.fits(working.in_data_units(step)):
+            return Verdict("right", "Right, in the data's own units.")
+    return verdict
+
+
+def mark(given: Problem, ways: Sequence[Stage], right: Array, text: str, notation: str) -> Verdict:
+    """Mark `text` as the value of any stage, which each of `ways` leads to."""
     try:
-        answer = read_answer(text, right.shape)
+        with np.errstate(all="ignore"):
+            verdict = _read_and_judge(text, Search(given, ways, right), ways[0])
     except InputError as error:
         return Verdict("unreadable", str(error))
+    mistakes = tuple(in_notation(each, notation) for each in verdict.mistakes)
+    return replace(verdict, text=in_notation(verdict.text, notation), mistakes=mistakes)
+
+
+def _read_and_judge(text: str, search: Search, stage: Stage) -> Verdict:
+    try:
+        answer = read_answer(text, search.right.shape)
+    except WrongCount as error:  # Some mistakes give too many numbers, or too few.
+        answer = read_answer(text, search.right.shape, any_count=True)
+        if found := [each for each in search.singles if answer.fits(each.value)]:
+            return _naming(found, [str(error)])
+        raise
+    return _judge(answer, search, stage)
+
+
+def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
+    """Take the simplest account that gives the very digits which were typed."""
+    right = search.right
     if answer.fits(right):
         return Verdict("right", "Right.")
-    if answer.fits(working.in_data_units(step)):
-        return Verdict("right", "Right, in the data's own units.")
-    slipped = _slipped(working, step, [(slip,) for slip in POSSIBLE[step]])
-    if found := [slips for slips, value in slipped.items() if answer.fits(value)]:
-        return _naming(found)
-    if answer.fits(right, _CARRIED):
-        return Verdict("right", "Right, but for rounding on the way.")
-    if found := [slips for slips, value in slipped.items() if answer.fits(value, _CARRIED)]:
-        return _naming(found)
-    if answer.fits(right, _NEAR):
-        return Verdict("wrong", "Close, but not right. Carry more digits, and give three or more.")
-    # With so many pairs, a roughly rounded guess would match one by chance.
-    precise = (answer.slack <= 0.005 * np.abs(answer.values).max()).all()
-    if precise and working.size <= _MOST_WEIGHTS_FOR_PAIRS:
-        pairs = _slipped(working, step, [a + b for a, b in combinations(slipped, 2)])
-        if found := [slips for slips, value in pairs.items() if answer.fits(value)]:
-            return _naming(found)
-    return Verdict("wrong", "Not right, and none of the usual slips gives that.")
+    usable, too_rough = _roundings(answer, search)
+    by_rounding = any(map(answer.fits, usable))
+    wrong = ~np.any([answer.close(right, _CARRIED), *map(answer.close, usable)], axis=0)
+    where = [entries(wrong.reshape(right.shape))] if right.size > 1 and wrong.any() else []
+    recipe = stage.recipe(search.given)
+
+    def named(found: Sequence[Outcome], luck: float) -> Verdict:
+        doubt = ["It may be chance, so check your method too.", recipe] * (luck > _DOUBTED)
+        return _naming(found, [*where * (not wrong.all()), *doubt])
+
+    found, luck = _matches(answer, right, search.singles, _EXACT)
+    if found and by_rounding:
+        also = "So does the right method with rounding on the way. Keep more digits, to tell which."
+        return _naming(found, [also], "Close.")
+    if found:
+        return named(found, luck)
+    if by_rounding or answer.fits(right, _CARRIED):
+        moved = not _near(answer.values, right.ravel())
+        advice = " It has moved your answer a long way, so keep more digits." * moved
+        return Verdict("right", f"Right, but for rounding on the way.{advice}")
+    if other := _another_stage(answer, search, stage):
+        return Verdict("wrong", f"Not right. That is the value of {other.symbol}. {recipe}")
+    for outcomes, share in _less_simple(search):
+        found, luck = _matches(answer, right, outcomes, share)
+        if found and luck <= _UNLIKELY:
+            return named(found, luck)
+    if too_rough:
+        text = "Not close enough. The right method gives this with two digits kept on the way."
+        return Verdict("wrong", f"{text} Keep five significant digits until the end.")
+    seen = observations(answer, right, stage, Attempt(search.given))
+    return Verdict("wrong", " ".join(["Not right.", *where, *seen, recipe]))
 
 
-def _slipped(
-    working: Working, step: str, choices: list[tuple[str, ...]]
-) -> dict[tuple[str, ...], Array]:
-    """Return what each choice of slips gives, of those that make a difference here."""
-    careful = Attempt(working, ()).value(step)
-    values = {slips: Attempt(working, slips).value(step) for slips in choices}
-    return {s: v for s, v in values.items() if (np.abs(v - careful) > 1e-9 * np.abs(careful)).any()}
+def _less_simple(search: Search) -> Iterator[tuple[list[Outcome], float]]:
+    """Yield ever larger sets of outcomes, each with how closely an answer has to match."""
+    yield search.singles, _CARRIED
+    yield search.rounded_singles(), _EXACT
+    yield search.pairs(common=2), _EXACT
+    if search.right.size > 1:  # One number does not tell enough to choose among so many.
+        yield search.pairs(common=1), _EXACT
 
 
-def _naming(found: list[tuple[str, ...]]) -> Verdict:
-    names = tuple(", and ".join(SLIPS[slip] for slip in slips) for slips in found)
-    lead = "This slip gives" if len(found[0]) == 1 else "Two slips give"
-    lead = lead if len(found) == 1 else "Each of these gives"
-    return Verdict("slip", f"Not right. {lead} your answer: {'; or '.join(names)}.", names)
+def _roundings(answer: Answer, search: Search) -> tuple[list[Array], bool]:
+    """Return the values that pass as rounded, and whether the answer is a rougher one.
+
+    The further rounding leads, the surer it must be that nothing else led there.
+    """
+    if not answer.precise:
+        return [], False
+    right, fine, rough = search.right, search.rounded(roughly=False), search.rounded(roughly=True)
+    luck = chance(answer, right, fine + rough, _EXACT)
+    usable = [v for v in fine if _near(v, right) or (luck <= _UNLIKELY and answer.fits(v))]
+    usable += [v for v in rough if _near(v, right) and luck <= _PLAUSIBLE]
+    return usable, luck <= _DOUBTED and any(map(answer.fits, rough))
+
+
+def _near(value: Array, right: Array) -> bool:
+    return bool(abs(value - right).max() <= _NEAR * abs(right).max())
+
+
+def _matches(
+    answer: Answer, right: Array, outcomes: Sequence[Outcome], share: float
+) -> tuple[list[Outcome], float]:
+    """Return the outcomes that fit, and how likely it is that one would fit by chance."""
+    found = [each for each in outcomes if answer.fits(each.value, share)]
+    if not found:
+        return [], 0.0
+    luck = chance(answer, right, [each.value for each in outcomes], share)
+    if luck > _UNLIKELY:  # So rough an answer points to a rare mistake only if it is exact.
+        kept = [each.value for each in found if each.common or answer.exact.fits(each.value)]
+        found = [each for each in found if any(same(each.value, v, _EXACT) for v in kept)]
+    return found, luck
+
+
+def _another_stage(answer: Answer, search: Search, asked: Stage) -> Stage | None:
+    """Return the stage whose value was given in place of the one asked for, if one was."""
+    careful = Attempt(search.given)
+    values = {each: careful.result(each) for each in STAGES.values()}
+    found = [each for each, value in values.items() if each is not asked and answer.fits(value)]
+    telling = chance(answer, search.right, list(values.values()), _EXACT) <= _UNLIKELY
+    on_the_way = (each for each in careful.needs[asked] if answer.exact.fits(values[each]))
+    return found[0] if found and telling else next(on_the_way, None)
+
+
+def _naming(found: Sequence[Outcome], more: Sequence[str], start: str = "Not right.") -> Verdict:
+    """Name the commonest first, and a mistake only once although it could be made in two places."""
+    ranked = sorted(found, key=lambda each: (not each.common, each.mistakes[0].stage is not None))
+    named: dict[frozenset[str], str] = {}
+    for each in ranked:
+        words = ", and ".join(_worded(mistake, each.route) for mistake in each.mistakes)
+        named.setdefault(frozenset(mistake.text for mistake in each.mistakes), words)
+    names = tuple(named.values())[:_MOST_NAMED]
+    lead = "This mistake gives" if len(found[0].mistakes) == 1 else "Two mistakes together give"
+    lead = lead if len(names) == 1 else "Each of these gives"
+    text = f"{lead} your answer: {'; or '.join(names)}."
+    return Verdict("mistaken", " ".join([start, text, *more]), names)
+
+
+def _worded(mistake: Mistake, asked: Stage) -> str:
+    if mistake.stage is None or mistake.stage is asked or mistake.stage.symbol in mistake.text:
+        return mistake.text
+    return f"{mistake.text} (in finding {mistake.stage.symbol})"

@@ -1,16 +1,20 @@
 """An exercise: one step of the working as a question, with its givens and with fresh numbers."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import blr_core as blr
 from blr_app.analysis import Analysis, Undefined
+from blr_app.data.dataset import Variable
 from blr_app.data.sources import generator
 from blr_app.errors import InputError
 from blr_app.state.transition import advance
+from blr_app.teaching.notation import in_notation
 from blr_app.teaching.working import Working
 from blr_app.ui.wording import number
 
@@ -53,25 +57,35 @@ def steps(working: Working) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def shown_steps(working: Working) -> list[str]:
+    """Return the steps of the working on show. One point's evidence needs no posterior."""
+    asked = working.state.question
+    return [asked] if asked == "log_evidence" and working.lone_point else steps(working)
+
+
 def givens(working: Working) -> list[Given]:
     """Return what the student needs to be told, and nothing that the question does not use."""
     analysis, state, names = working.analysis, working.state, set(steps(working))
     found = [] if state.question == "penalty" else _data(analysis)
+    symbol = partial(in_notation, notation=state.notation)
     if names & {"squared_error"}:
         found.append(Given("w", _listed(working.probe), "probe"))
     uses_prior = names & {"precision", "information", "penalty"}
     if uses_prior and working.flat:
-        found.append(Given("S⁻¹", "0", "prior"))
+        found.append(Given(symbol("S⁻¹"), "0", "prior"))
     elif uses_prior:
         if "information" in names:
-            found.append(Given("m", _listed(working.prior_mean), "prior"))
-        found.append(Given("S", _covariance(working), "prior"))
+            found.append(Given(symbol("m"), _listed(working.prior_mean), "prior"))
+        found.append(Given(symbol("S"), _covariance(working), "prior"))
     if (uses_prior or "log_likelihood" in names) and not (working.flat and working.unknown):
-        sd = number(analysis.prior.noise_sd, 6)
-        found.append(Given("σ₀" if working.unknown else "σ", sd, "likelihood"))
+        sd = analysis.prior.noise_sd
+        name, value = ("β", sd**-2) if state.notation == "bishop" else ("σ", sd)
+        found.append(Given(name + "₀" * working.unknown, number(value, 6), "likelihood"))
         found += [Given("ν₀", number(state.noise_dof, 6), "likelihood")] * working.unknown
     if names & {"predictive_mean", "curve_variance"}:
-        found.append(Given("new x", _listed(analysis.at), "prediction"))
+        found.append(
+            Given("new x", _joined(map(_cell, analysis.data.inputs, analysis.at)), "prediction")
+        )
     return found
 
 
@@ -95,9 +109,9 @@ def fresh(analysis: Analysis) -> dict[str, object]:
 
 
 def _numbers(analysis: Analysis, seed: int) -> dict[str, object]:
-    """Small numbers, for working by hand. No SD is 1, which would hide the commonest slips."""
+    """Small numbers, for working by hand. No SD is 1, which would hide the commonest mistakes."""
     state, n, size = analysis.state, analysis.n, analysis.design.size
-    changes: dict[str, object] = {"seed": seed, "answer": None, "worked": None}
+    changes: dict[str, object] = {"seed": seed, "answer": None, "earlier": None, "worked": None}
     if state.y is None:
         return changes
     draws = blr.uniform_draws(seed, (len(state.columns) + 5, max(n + 3, size, len(analysis.at))))
@@ -125,11 +139,22 @@ def _whole(uniform: ArrayLike, low: int, high: int) -> list[int]:
 
 def _data(analysis: Analysis) -> list[Given]:
     terms = ("1" if term == "intercept" else term for term in analysis.design.terms)
-    basis = Given("ψ", f"({', '.join(terms)})")
+    basis = Given(in_notation("ψ", analysis.state.notation), f"({', '.join(terms)})")
     if analysis.n > MOST_BY_HAND:
         return [Given("N", f"{analysis.n:,}"), basis]
     variables, columns = (*analysis.data.inputs, analysis.data.target), (*analysis.x.T, analysis.y)
-    return [*(Given(v.name, _listed(c)) for v, c in zip(variables, columns, strict=True)), basis]
+    listed = [
+        Given(
+            in_notation("y", analysis.state.notation) if variable.name == "y" else variable.name,
+            _joined(_cell(variable, value) for value in column),
+        )
+        for variable, column in zip(variables, columns, strict=True)
+    ]
+    return [*listed, basis]
+
+
+def _cell(variable: Variable, value: float) -> str:
+    return variable.levels[int(value)] if variable.levels else number(value, 6)
 
 
 def _covariance(working: Working) -> str:
@@ -140,5 +165,9 @@ def _covariance(working: Working) -> str:
 
 
 def _listed(values: ArrayLike) -> str:
-    items = [number(value, 6) for value in np.ravel(values)]
+    return _joined(number(value, 6) for value in np.ravel(values))
+
+
+def _joined(cells: Iterable[str]) -> str:
+    items = list(cells)
     return items[0] if len(items) == 1 else f"({', '.join(items)})"

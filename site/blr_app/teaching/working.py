@@ -229,6 +229,14 @@ class Working:
             constant = -n / 2 * math.log(2 * math.pi * variance)
         return constant, -misfit / 2, self.log_evidence - constant + misfit / 2
 
+    @property
+    def lone_point(self) -> tuple[float, float] | None:
+        """The mean and variance of y under the prior, if one normal density is all the evidence."""
+        if self.n != 1 or self.unknown or self.flat:
+            return None
+        (row,) = self.some_rows(1)
+        return float(row @ self.prior_mean), float(row @ self.prior_cov @ row) + self.variance
+
     @cached_property
     def _curve(self) -> blr.Pointwise:
         return self.analysis.curve(self.analysis.at[None])

@@ -1,11 +1,11 @@
 """One step of the working as a question, with the working itself held back until asked for."""
 
 from blr_app.analysis import Analysis, needs
-from blr_app.state.names import STEPS
 from blr_app.teaching import exercise
-from blr_app.teaching.checker import check
+from blr_app.teaching.notation import step_labels
 from blr_app.teaching.working import Working
 from blr_app.ui.canvas import Canvas
+from blr_app.views.working import marked
 
 NEEDS = (needs.conjugate, needs.equal_noise)
 
@@ -16,8 +16,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "dimensions": working.value(state.question).ndim,
         "working": working,
         "givens": exercise.givens(working),
-        "labels": STEPS,
-        "steps": exercise.steps(working),
+        "labels": step_labels(state.notation),
+        "steps": exercise.shown_steps(working),
         "renewable": exercise.renewable(analysis),
-        "verdict": state.answer and check(analysis, state.question, state.answer),
+        "trail": marked(analysis, canvas),
     }

@@ -1,8 +1,7 @@
 """The derivation with the current numbers in it, and a box in which to check a step."""
 
 from blr_app.analysis import Analysis, needs
-from blr_app.state.names import STEPS
-from blr_app.teaching.checker import check
+from blr_app.teaching.notation import step_labels
 from blr_app.teaching.working import Working
 from blr_app.ui.canvas import Canvas
 
@@ -12,11 +11,20 @@ NEEDS = (needs.conjugate, needs.equal_noise)
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     working, state = Working(analysis), analysis.state
     lacking = working.lacking(state.question)
-    marked = state.answer is not None and not lacking
     return {
         "working": working,
-        "steps": STEPS,
+        "steps": step_labels(state.notation),
         "lacking": lacking,
-        "verdict": check(analysis, state.question, state.answer or "") if marked else None,
+        "trail": None if lacking else marked(analysis, canvas),
         "controls": canvas.controls(analysis, "notation", "at", *["probe"] * bool(state.probe)),
     }
+
+
+def marked(analysis: Analysis, canvas: Canvas) -> object:
+    """Return the verdict on any answer, with its trail. A drag does not wait for a new one."""
+    if analysis.state.answer is None:
+        return None
+    from blr_app.teaching.trail import trail  # Most visits check no answer.
+
+    dragging = canvas.steady("marked state", analysis.state) is not analysis.state
+    return canvas.steady("trail", None if dragging else trail(analysis))

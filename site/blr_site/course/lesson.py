@@ -14,9 +14,9 @@ from markupsafe import Markup
 
 from blr_app.analysis import Analysis, Undefined
 from blr_app.errors import REFUSALS, InputError
-from blr_app.teaching.working import Working
 from blr_site.course import figures, numbers
 from blr_site.course.folder import Folder
+from blr_site.course.solvable import check_solvable
 from blr_site.course.source import MARKDOWN, Source, blocks, every
 from blr_site.course.still import data_height, still
 
@@ -97,7 +97,7 @@ class Lesson:
             return self._question(kind, block)
         with self._at(block[0]):
             analysis = figures.exercise(_state(block), self.folder.fetch)
-            Working(analysis).value(analysis.state.question)
+            check_solvable(analysis)
             if self.homework:
                 figures.check_homework(analysis)
         table = self.folder.used.get((analysis.state.data or "").removeprefix(figures.FOLDER), b"")

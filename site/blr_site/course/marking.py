@@ -118,7 +118,7 @@ def _exercise(part: Part, work: Work | None, student: str) -> Marked:
     if theirs.answer is None:
         return Marked(0, "", "not answered", *key)
     verdict = check(analysis, step, theirs.answer)
-    remark = verdict.text if verdict.kind == "unreadable" else "; or ".join(verdict.slips)
+    remark = verdict.text if verdict.kind == "unreadable" else "; or ".join(verdict.mistakes)
     return Marked(int(verdict.kind == "right"), theirs.answer, remark, *key)
 
 

@@ -1,0 +1,115 @@
+"""One calculation by hand, which may round on the way and may make mistakes.
+
+The stages in mistakes/ say what can go wrong in each. A careful attempt at a stage finds out
+which earlier stages it rests on, and which mistakes and roundings are open to it.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blr_app.data.dataset import Array
+from blr_app.teaching.problem import Problem
+
+Way = Callable[[], Any]
+Ways = Mapping[str, Way]
+"""Wrong ways to a value, each under the words that describe it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A value that a student writes down. `recipe` says how, in words or symbols."""
+
+    name: str
+    symbol: str
+    recipe: Callable[[Problem], str]
+    compute: Callable[["Attempt"], Any]
+
+
+def present(given: Array | None) -> Array:
+    """Return a part of the problem that a stage cannot do without."""
+    if given is None:
+        raise ValueError("This problem has no such stage.")
+    return given
+
+
+def stage(
+    symbol: str, recipe: str | Callable[[Problem], str]
+) -> Callable[[Callable[["Attempt"], Any]], Stage]:
+    words = recipe if callable(recipe) else lambda problem: recipe
+    return lambda compute: Stage(compute.__name__, symbol, words, compute)
+
+
+class Mistake(NamedTuple):
+    """`stage` is None for a mistake that is made wherever it can be."""
+
+    text: str
+    stage: Stage | None
+
+
+class Rounding(NamedTuple):
+    digits: int
+    significant: bool
+
+    def __call__(self, value: Any) -> Any:
+        if not self.significant:
+            return np.round(value, self.digits)
+        rounded = [float(f"{each:.{self.digits}g}") for each in np.ravel(value)]
+        return np.reshape(rounded, np.shape(value))
+
+
+@dataclass(eq=False)
+class Attempt:
+    """`rounds` names the values that are rounded, and `taken` has stages to take as they are."""
+
+    given: Problem
+    mistakes: Collection[Mistake] = ()
+    rounds: Mapping[str, Rounding] = field(default_factory=dict)
+    taken: dict[Stage, Array] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.offered: dict[Mistake, bool] = {}  # Each with whether it is a common one.
+        self.written: dict[str, Any] = {}
+        self.needs: dict[Stage, list[Stage]] = {}
+        self._open: list[Stage] = []
+
+    def result(self, stage: Stage) -> Array:
+        """Return a stage's value, or NaN where the mistakes leave it without one."""
+        try:
+            with np.errstate(all="ignore"):
+                return self(stage)
+        except ValueError:  # A matrix has no inverse, two shapes do not fit, or a given is lacking.
+            self._open.clear()
+            return np.array(np.nan)
+
+    def __call__(self, stage: Stage) -> Array:
+        if self._open and stage not in (needs := self.needs[self._open[-1]]):
+            needs.append(stage)
+        if stage not in self.taken:
+            self.needs[stage] = []
+            self._open.append(stage)
+            value = np.asarray(stage.compute(self), dtype=float)
+            self.taken[stage] = self.write("", value) if self._open[1:] else value
+            self._open.pop()
+        return self.taken[stage]
+
+    def write(self, name: str, value: Any) -> Any:
+        """Write down a number on the way, which is where rounding can come in."""
+        name = f"{self._open[-1].name} {name}"
+        self.written[name] = value
+        return self.rounds[name](value) if name in self.rounds else value
+
+    def either(
+        self, right: Any, common: Ways, rare: Ways | None = None, *, throughout: bool = False
+    ) -> Any:
+        """Return `right`, unless this attempt makes one of these mistakes."""
+        place = None if throughout else self._open[-1]
+        for ways in (common, rare or {}):
+            if not self.mistakes:
+                self.offered |= {Mistake(text, place): ways is common for text in ways}
+            for text, where in self.mistakes:
+                if where is place and text in ways:
+                    return ways[text]()
+        return right
