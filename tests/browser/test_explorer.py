@@ -104,10 +104,10 @@ def test_a_finger_adds_drags_and_deletes_points_and_still_scrolls(new_page, site
     page.touchscreen.tap(*figure.place("data", 1.5, 1))
     assert_allclose(numbers(figure.state["y"]), [1, 3, 4, 1], atol=0.04)
     start, end = figure.place("data", 1, 3), figure.place("data", 0.5, 4.5)
-    scrolled = page.evaluate("scrollY")
+    box = figure.boxes()["data"]
     figure.swipe(start, end)
     assert_allclose(numbers(figure.state["y"]), [1, 4.5, 4, 1], atol=0.04)
-    assert page.evaluate("scrollY") == scrolled
+    assert_allclose(figure.boxes()["data"], box, atol=1)
     place = figure.place("data", 2, 4)
     page.touchscreen.tap(*place)
     page.touchscreen.tap(*place)
@@ -118,6 +118,7 @@ def test_a_finger_adds_drags_and_deletes_points_and_still_scrolls(new_page, site
     assert axe(page) == []
 
     left, top = figure.place("data", 0.7, 0.5)
+    scrolled = page.evaluate("scrollY")
     figure.swipe((left, top), (left, top - 150))
     page.wait_for_function(f"scrollY > {scrolled} + 50")
     assert figure.results()["n"] == 3

@@ -55,7 +55,7 @@ def test_a_clicker_works_from_the_first_press_wherever_the_focus_is(new_page, si
     press("PageDown")
     assert_allclose(figure.drawn("data", "points")["y"][-2:], [-1.2, ninth], atol=0.02)
     assert figure.boxes() == places
-    assert figure.press("Reset").state == {"present": "1"}
+    assert figure.press("Reset").state == {"scenario": "line", "present": "1"}
 
 
 def test_a_held_key_a_double_click_and_the_top_of_a_plot(page, site_url):
