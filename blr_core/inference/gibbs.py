@@ -65,7 +65,7 @@ def _lattice_step(
 
 def _given_weights(model: TailModel, totals: Array) -> Callable[[Array], Array]:
     """Return the density of log σ given θ and the λ, whose weighted squares have these totals."""
-    n = len(model.y)
+    n = len(model.y) - model.integrated
     return lambda logs: model.log_noise_prior(logs) - n * logs - totals / 2 * np.exp(-2 * logs)
 
 
@@ -87,7 +87,7 @@ def _spreads(model: TailModel, theta: Array, log_sd: Array) -> tuple[float, floa
     best = model.log_joint(theta, log_sd).argmax()
     misses, variance = model.misses(theta[best]), math.exp(2 * log_sd[best])
     precisions = (model.dof + 1) / (model.dof * variance + misses)
-    first = _given_weights(model, variance * (precisions @ misses + min(len(misses), model.flat)))
+    first = _given_weights(model, variance * (precisions @ misses + model.flat - model.integrated))
     second = _given_precisions(model, precisions.sum())
 
     def either(owner: Indices, logs: Array) -> Array:
@@ -148,7 +148,7 @@ class Sampler:
             if not model.noise.fixed:
                 moves = _given_precisions(model, precisions.sum(axis=1, keepdims=True))
                 log_sd = _lattice_step(moves, log_sd, self.spreads[1], uniform[sweep, :3])
-                totals = np.exp(2 * log_sd) * np.einsum("cn,cn->c", precisions, misses)
+                totals = np.exp(2 * log_sd) * model.misfit(precisions, theta, misses)
                 moves = _given_weights(model, totals[:, None])
                 was, log_sd = (
                     log_sd,

@@ -132,7 +132,9 @@ class GroupGrid:
         directions = self.directions(np.exp(log_ratios))
         if self._both_free:
             inner = self._over_noise(directions, log_ratios)
-            logs, given = inner.rule(2 if self._joint_tail > 2 else 0, fewest=1)
+            spreads = np.exp(2 * (log_ratios + inner.expected(inner.points)))
+            worth = shares * np.maximum(spreads / (shares @ spreads), 1)
+            logs, given = inner.rule(2 if self._joint_tail > 2 else 0, 1, worth=worth)
         else:
             logs, given = self._log_sds(log_ratios)[:, None], np.ones((len(shares), 1))
         return directions, np.exp(log_ratios), np.exp(logs), shares[:, None] * given

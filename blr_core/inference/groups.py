@@ -93,6 +93,20 @@ class GroupedPosterior(MixedPosterior):
         return self.pooled.noise if self.spread.fixed == 0 else self._grid.scale(of_groups=False)
 
     @cached_property
+    def _typical(self) -> tuple[float, float]:
+        """The geometric means of ρ and σ, which need neither's table."""
+        weights, ratios, variances = self._nodes
+        ratio, sd = (
+            math.exp((weights.shares * np.log(each[..., 0] + 1e-300)).sum() / 2)
+            for each in (ratios, variances)
+        )
+        return ratio, self.assumed.fixed or sd
+
+    @property
+    def noise_sd(self) -> float:
+        return self._typical[1]
+
+    @cached_property
     def group_sd(self) -> TabulatedScale:
         """The distribution of τ."""
         return known_scale(0.0) if self.spread.fixed == 0 else self._grid.scale(of_groups=True)
@@ -103,7 +117,7 @@ class GroupedPosterior(MixedPosterior):
 
     @cached_property
     def whitened(self) -> Summary:
-        ratio = np.array([self.group_sd.median / self.noise_sd])
+        ratio = np.array([self._typical[0]])
         factor = triangle(self.sums.row_scales(ratio).T * self.sums.rows)
         return Summary(self.summary.basis, self.summary.inputs, self.n, factor[: self.n])
 
@@ -173,7 +187,7 @@ class GroupedPosterior(MixedPosterior):
         return self._with_effects(psi, [(np.ones(len(psi)), chosen)], per_point(errors, len(psi)))
 
     def unpooled(self, psi: Array, groups: Indices) -> Pointwise:
-        """Return least squares with a free intercept for each group, taking σ at its median.
+        """Return least squares with a free intercept for each group, taking σ at its typical value.
 
         What a group's own rows cannot tell has an infinite scale.
         """

@@ -83,7 +83,7 @@ class MixedPosterior(ABC):
 
     @property
     def noise_sd(self) -> float:
-        """One typical σ: the median."""
+        """One typical σ, in the middle of its distribution."""
         return self.noise.median
 
     @property
@@ -157,7 +157,7 @@ def reweighted(
     `observed` gives each component's residuals, the variances of its fitted values, and those of
     its noise. Also return the rows that move the fit too far for this, and need a fit of their own.
     """
-    logs, fragile = np.empty(count), np.empty(count, np.bool_)
+    logs, unevenness = np.empty((2, count))
     shares = weights.shares[weights.used][:, None]
     for rows in blocks(count, weights.shares.size):
         residual, fitted, noise = (
@@ -167,5 +167,11 @@ def reweighted(
         each = log_density(residual**2 / (kept * noise), 1, None) + np.log(kept / noise) / 2
         logs[rows] = -log_sum(np.log(shares) - each, axis=0)
         ratios = np.exp(np.minimum(logs[rows] - each, 300))
-        fragile[rows] = ((shares * ratios**2).sum(axis=0) > 2) | (kept.min(axis=0) < 1e-8)
-    return logs, np.flatnonzero(fragile)
+        unevenness[rows] = np.where(kept.min(axis=0) < 1e-8, np.inf, shares[:, 0] @ ratios**2 / 2)
+    return logs, worst(unevenness, 40)
+
+
+def worst(unevenness: Array, most: int) -> Indices:
+    """Return the rows whose measure passes 1, and no more than `most`, since each costs a fit."""
+    rows = np.flatnonzero(unevenness > 1)
+    return rows[(-unevenness[rows]).argsort(kind="stable")[:most]]

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from blr_core.arguments import Array, frozen, numbers, probability, weight_vectors, whole
 from blr_core.inference.distributions import Joint, Pointwise
-from blr_core.numerics.batched import BLOCK, blocks, triangles
+from blr_core.numerics.batched import BLOCK, CACHED, blocks, triangles
 from blr_core.numerics.draws import chi_squared_draws, normal_draws, uniform_draws
 from blr_core.numerics.mixed_quantiles import mixed_quantiles
 from blr_core.numerics.quadrature import log_sum
@@ -90,10 +90,19 @@ class MixedPointwise(Pointwise):
         tail = (1 - probability("level", level)) / 2
         low, high = np.empty((2, len(self.unbounded)))
         for points, means, scales in self._blocks():
-            # The upper end is the lower end of the mirror image, which keeps a small tail's digits.
-            both = np.hstack([means, -means]), np.hstack([scales, scales])
-            ends = mixed_quantiles(tail, self.shares, *both, self.component_dof).reshape(2, -1)
-            low[points], high[points] = ends[0], -ends[1]
+            for some in blocks(means.shape[1], len(means), CACHED):
+                # The upper end is the mirror image's lower end, which keeps a small tail's digits.
+                both = np.empty((2, 2, *means[:, some].T.shape))
+                both[0, 0], both[0, 1], both[1] = (
+                    means[:, some].T,
+                    -means[:, some].T,
+                    scales[:, some].T,
+                )
+                centres, widths = both.reshape(2, -1, len(means))
+                ends = mixed_quantiles(
+                    tail, self.shares, centres, widths, self.component_dof
+                ).reshape(2, -1)
+                low[points][some], high[points][some] = ends[0], -ends[1]
         return low, high
 
     def cdf(self, y: ArrayLike) -> Array:

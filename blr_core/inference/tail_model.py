@@ -13,11 +13,11 @@ import numpy as np
 
 from blr_core.arguments import Array
 from blr_core.inference.directions import Assumed
-from blr_core.numerics.batched import blocks
+from blr_core.numerics.batched import blocks, triangles
 from blr_core.numerics.draws import uniform_draws
 from blr_core.numerics.quadrature import log_sum
 from blr_core.numerics.special import log_density
-from blr_core.numerics.triangular import squares
+from blr_core.numerics.triangular import column_norms, squares
 
 STARTS = 24
 PROPOSAL_DOF = 5.0
@@ -53,15 +53,51 @@ class TailModel:
             grams = np.array([(self.x.T * each) @ self.x for each in precisions])
         else:
             grams = (precisions @ self._products).reshape(len(precisions), size, size)
-        # The columns of x are orthogonal, so this loses few digits. The last factor covers those.
-        grams = (grams + self._prior_precision) * (1 + 1e-14 * np.eye(size))
-        inverse = np.linalg.inv(np.linalg.cholesky(grams))
+        grams += self._prior_precision
+        # The last factor keeps rounding from stopping Cholesky, and those it affects are redone.
+        lower = np.linalg.cholesky(grams * (1 + 1e-12 * np.eye(size)))
+        inverse = np.linalg.inv(lower)
         roots = inverse.swapaxes(1, 2)
-        return (roots @ (inverse @ ((precisions * self.y) @ self.x)[..., None]))[..., 0], roots
+        means = (roots @ (inverse @ ((precisions * self.y) @ self.x)[..., None]))[..., 0]
+        left = lower.diagonal(axis1=1, axis2=2) ** 2 / grams.diagonal(axis1=1, axis2=2)
+        poor = np.flatnonzero(left.min(axis=1) < 1e-7)
+        for some in blocks(len(poor), self.x.size):
+            means[poor[some]], roots[poor[some]] = self._given_by_qr(precisions[poor[some]])
+        return means, roots
+
+    def _given_by_qr(self, precisions: Array) -> tuple[Array, Array]:
+        """The slower way, for when a row that dominates some input has been written off."""
+        size = self.x.shape[1]
+        rows = np.sqrt(precisions)[..., None] * np.column_stack([self.x, self.y])
+        prior = np.tile(np.pad(self._prior_precision, (0, 1)), (len(rows), 1, 1))
+        upper = triangles(np.concatenate([rows, prior], axis=1))[:, :size]
+        # Rounding can leave nothing at all of a column.
+        floor = 1e-16 * np.abs(upper[..., :size]).max(axis=1)
+        steps, pivots = np.arange(size), upper.diagonal(axis1=1, axis2=2).copy()
+        upper *= np.copysign(1.0, pivots)[..., None]
+        upper[:, steps, steps] = np.maximum(np.abs(pivots), floor)
+        roots = np.linalg.inv(upper[..., :size])
+        return (roots @ upper[..., size:])[..., 0], roots
 
     def misses(self, theta: Array) -> Array:
         """Return the squared residuals."""
         return np.square(self.y - theta @ self.x.T)
+
+    @property
+    def integrated(self) -> int:
+        """How many of θ are integrated out when σ moves.
+
+        With few rows to spare, σ and the flat θ can only grow together, and would do so slowly.
+        """
+        return self.flat if len(self.y) - self.flat < 12 else 0
+
+    def misfit(self, precisions: Array, theta: Array, misses: Array) -> Array:
+        """Return the weighted sum of squares, at its least over the θ that are integrated out."""
+        if not (count := self.integrated):
+            return np.asarray(np.einsum("cn,cn->c", precisions, misses))
+        rows = np.empty((*precisions.shape, count + 1))
+        rows[..., :count], rows[..., count] = self.x[:, :count], self.y - theta @ self.x.T
+        return squares(triangles(rows * np.sqrt(precisions)[..., None])[:, count:, count])
 
     def log_likelihood(self, misses: Array, log_sd: Array) -> Array:
         each = log_density(misses * np.exp(-2 * log_sd)[:, None], 1, self.dof)
@@ -85,8 +121,10 @@ class TailModel:
         logs = np.linspace(*self.span, 2000)
         with np.errstate(over="ignore"):
             slopes = np.gradient(np.maximum(self.noise.log_density(logs), -1e200), logs)
-        spare = np.maximum(max(len(self.y) - self.flat, 0.5) - slopes, 1e-100)
-        return np.maximum.accumulate(2 * logs + np.log(spare)), logs
+        spare = max(len(self.y) - self.flat, 0.5) - slopes
+        first = min(int(np.count_nonzero(spare <= 0)), len(logs) - 1)  # No sum pulls σ lower.
+        totals = 2 * logs[first:] + np.log(np.maximum(spare[first:], 1e-100))
+        return np.maximum.accumulate(totals), logs[first:]
 
     def best_log_sd(self, totals: Array) -> Array:
         if self.noise.fixed:
@@ -94,13 +132,18 @@ class TailModel:
         return np.asarray(np.interp(np.log(totals + 1e-300), *self._best_table))
 
     def climb(self, seed: int) -> tuple[Array, Array]:
-        """Return (θ, log σ) after EM from least squares and from fits through a few rows each."""
+        """Return (θ, log σ) after EM from least squares on several choices of the rows.
+
+        These are all rows, all but those of the most leverage, and a few rows picked at random.
+        """
         n, size = self.x.shape
-        weights = np.full((STARTS, n), 1e-10)
-        weights[0] = 1
+        weights = np.full((STARTS, n), 1e-24)
         if n:
             picks = (uniform_draws(seed, (STARTS, size + 1)) * n).astype(np.intp)
-            np.put_along_axis(weights, picks, 1.0, axis=1)
+            np.put_along_axis(weights[3:], picks[3:], 1.0, axis=1)
+        order = squares(self.x / column_norms(self.x)).argsort(kind="stable")
+        for start, count in enumerate((n, n - 1, n - n // 4)):
+            weights[start, order[:count]] = 1
         log_sd = self.best_log_sd(np.array([self.y @ self.y]).repeat(STARTS))
         theta = self.given(weights * np.exp(-2 * log_sd)[:, None])[0]
         misses = self.misses(theta)

@@ -7,6 +7,7 @@ the mixture. This is the only posterior with Monte Carlo error. One seed gives t
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +18,7 @@ from blr_core.diagnostics.problems import Collapsed, Disagreement
 from blr_core.errors import ModelError
 from blr_core.inference.directions import Assumed
 from blr_core.inference.gibbs import KEPT, Chains, Sampler
-from blr_core.inference.mixed_posterior import MixedPosterior, PriorRows, per_point
+from blr_core.inference.mixed_posterior import MixedPosterior, PriorRows, per_point, worst
 from blr_core.inference.mixture import MixedJoint, MixedPointwise
 from blr_core.inference.scale import TabulatedScale, known_scale, scale_moments, smeared_scale
 from blr_core.inference.stated import StatedPosterior
@@ -27,6 +28,7 @@ from blr_core.numerics.batched import blocks
 from blr_core.numerics.gamma_draws import gamma_draws
 from blr_core.numerics.quadrature import Indices, integrate, log_sum
 from blr_core.numerics.special import log_density
+from blr_core.numerics.triangular import squares
 
 MOST_ROWS, MOST_WEIGHTS = 10_000, 50
 _DISAGREEING = 0.5  # Past this share of the variance, a chain is worth under two draws.
@@ -137,14 +139,17 @@ class TailedPosterior(MixedPosterior):
     def noise(self) -> TabulatedScale:
         if self.assumed.fixed:
             return known_scale(self.assumed.fixed)
-        logs = np.sort(self._chains.log_sd.ravel())
-        shares = np.full(len(logs), 1 / len(logs))
-        # Each draw is spread a little for the density's sake, and drawn in to keep the variance.
-        width = 3 * len(logs) ** -0.2
-        middles = logs.mean() + (logs - logs.mean()) * math.sqrt(1 - width**2 / 12)
-        widths = np.full(len(logs), width * logs.std())
-        moments = scale_moments(logs, shares, self._tail)
-        return smeared_scale(moments, middles, widths, shares, self.assumed.support)
+        logs = self._chains.log_sd.ravel()
+        shares, spread = np.full(len(logs), 1 / len(logs)), np.full(len(logs), logs.std())
+        moments, support = scale_moments(logs, shares, self._tail), self.assumed.support
+        # The quantiles are the draws' own. The density needs them smoothed.
+        sharp, smooth = (
+            smeared_scale(moments, logs, width * spread, shares, support)
+            for width in (0.05, 3 * len(logs) ** -0.2)
+        )
+        return replace(
+            sharp, log_heights=np.interp(sharp.values, smooth.values, smooth.log_heights)
+        )
 
     def log_likelihood(self, w: ArrayLike, noise_sd: float) -> Array:
         """Return the true log p(y | w, σ) for working weights of shape (..., M)."""
@@ -173,11 +178,13 @@ class TailedPosterior(MixedPosterior):
         prior = log_density(theta[0] @ theta[0], len(centre), None) - np.linalg.slogdet(root)[1]
         return float(data[0] + prior - self.weights.logpdf(centre + root @ theta[0]))
 
-    def _precision_nodes(self, least: float) -> tuple[Array, Array]:
-        """Return an even grid in log λ from `least` up, and the log of its prior's shares."""
+    def _precision_nodes(
+        self, least: float, most: float | None = None, step: float | None = None
+    ) -> tuple[Array, Array]:
+        """Return an even grid in log λ down to `least`, and the logs of its prior's shares."""
         half = self.tails / 2
-        step, top = 0.7 / math.sqrt(half + 1), math.log1p(6 / math.sqrt(half) + 15 / half)
-        logs = np.arange(top, least, -step)
+        step = step or 0.7 / math.sqrt(half + 1)
+        logs = np.arange(most or math.log1p(6 / math.sqrt(half) + 15 / half), least, -step)
         heights = half * (logs - np.expm1(logs) - 1 + math.log(half)) - math.lgamma(half)
         return logs, heights + math.log(step)
 
@@ -190,6 +197,9 @@ class TailedPosterior(MixedPosterior):
         half, variances = self.tails / 2, np.exp(2 * self._chains.log_sd.ravel())
         depth = 6 / math.sqrt(half) + 12 / (half - 1 if half > 1.25 else half)
         logs, heights = self._precision_nodes(-depth)
+        # A coarser grid goes on far enough to give even a wild value its true density.
+        rare, lower = self._precision_nodes(max(-60, -500 / half), logs[-1] - 1, 1.5)
+        logs, heights = np.append(logs, rare), np.append(heights, lower)
         shares = np.exp(heights - log_sum(heights))
         near = shares * len(variances) >= 2
         ends = np.round(np.cumsum(shares[near]) / shares[near].sum() * len(variances))
@@ -228,7 +238,7 @@ class TailedPosterior(MixedPosterior):
         draws = gamma_draws(self.seed + 2, 0, len(theta), self.n, (self.tails + 1) / 2)
         precisions = 2 * draws / (self.tails * variance + model.misses(theta))
         means, roots = model.given(precisions)
-        logs = np.empty(self.n)
+        logs, unevenness = np.empty((2, self.n))
         for rows in blocks(self.n, len(theta) * 40):
             fitted = ((model.x[rows] @ roots) ** 2).sum(axis=2)
             kept = np.maximum(1 - fitted * precisions[:, rows], 1e-14)
@@ -239,7 +249,16 @@ class TailedPosterior(MixedPosterior):
             )
             totals = doubt[..., None] + variance[..., None] * np.exp(-nodes)
             each = log_density(misses[..., None] / totals, 1, None) - np.log(totals) / 2
-            logs[rows] = math.log(len(theta)) - log_sum(-log_sum(each + shares), axis=0)
-        # Only a row that alone measures some direction, or σ, can leave the rest improper.
-        alone = (model.x[:, : model.flat] ** 2).sum(axis=1) > 1 - 1e-10
-        return np.where(alone | (self._tail <= 1), -np.inf, logs)
+            each = log_sum(each + shares)
+            logs[rows] = math.log(len(theta)) - log_sum(-each, axis=0)
+            unevenness[rows] = np.exp(2 * (logs[rows] - each)).mean(axis=0) / 20
+        # Draws cannot show what becomes of a direction, or of σ, that one row alone measures.
+        leverage = squares(model.x[:, : model.flat])
+        unevenness[(leverage > 0.999) | (self.n - self.summary.rank < 4)] = np.inf
+        for row in worst(unevenness, 10):
+            rest = np.delete(psi, row, axis=0), np.delete(y, row)
+            settings = self.tails, self.chain_count * KEPT, self.seed
+            summary = summarize(self.summary.basis, *rest)
+            without = TailedPosterior(summary, self.priors, self.assumed, *rest, *settings)
+            logs[row] = without.predict(psi[[row]]).logpdf(y[row])[0] if without.proper else -np.inf
+        return logs

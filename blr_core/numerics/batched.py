@@ -7,11 +7,12 @@ import numpy as np
 from blr_core.arguments import Array
 
 BLOCK = 100_000  # How many numbers to work on at a time.
+CACHED = 12_000  # How many keep a dozen arrays within the processor's cache.
 
 
-def blocks(count: int, width: int) -> Iterator[slice]:
+def blocks(count: int, width: int, most: int = BLOCK) -> Iterator[slice]:
     """Split `count` items, each of `width` numbers, into blocks of bounded memory."""
-    step = max(BLOCK // max(width, 1), 1)
+    step = max(most // max(width, 1), 1)
     return (slice(start, start + step) for start in range(0, count, step))
 
 

@@ -65,14 +65,20 @@ class Grid:
         return self.owner.searchsorted(np.arange(self.owner[-1] + 1))
 
     @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """The lowest and the highest log integrand in each panel."""
+        across = self.logs.T.copy()  # NumPy reduces short rows slowly.
+        return across.min(axis=0), across.max(axis=0)
+
+    @cached_property
     def tops(self) -> Array:
         """The highest log integrand of each integral."""
-        return np.maximum.reduceat(self.logs.max(axis=1), self.starts)
+        return np.maximum.reduceat(self.extremes[1], self.starts)
 
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         parts = np.exp(self.logs - self.tops[self.owner, None]) * self.width[:, None] * _WEIGHTS
-        return parts, np.add.reduceat(parts.sum(axis=1), self.starts)
+        return parts, np.add.reduceat(parts.ravel(), self.starts * ORDER)
 
     @property
     def log_totals(self) -> Array:
@@ -93,7 +99,7 @@ class Grid:
 
     def expected(self, values: Array) -> Array:
         """Return the mean under each integrand of values that are given at the points."""
-        return np.add.reduceat((self.shares * values).sum(axis=1), self.starts)
+        return np.add.reduceat((self.shares * values).ravel(), self.starts * ORDER)
 
     def cells(self, count: int) -> tuple[Indices, Array, Array, Array]:
         """Cut each panel that matters into equal cells: (owner, middle, width, log density)."""
@@ -111,17 +117,21 @@ class Grid:
             (logs - np.log(self._scaled[1])[owner, None]).ravel(),
         )
 
-    def rule(self, growth: float, fewest: int, places: Array | None = None) -> tuple[Array, Array]:
+    def rule(
+        self, growth: float, fewest: int, places: Array | None = None, worth: Array | None = None
+    ) -> tuple[Array, Array]:
         """Return a few points and shares, a row for each integral, that can stand for the grid.
 
         They serve for smooth functions that grow no faster than exp(growth × point). The range is
         cut into at least `fewest` bins, and each bin gets the Gauss rule of its own mass. `places`
         are the points on another axis, if the functions are smoother along that one.
+        Bins that count for little get fewer points, as do integrals of little `worth`.
         """
         owner = self.owner.repeat(ORDER)
         beyond = self.points - self.expected(self.points)[self.owner, None]
         shares = self.shares.ravel()
-        kept = shares > 1e-9 * np.exp(-growth * np.maximum(beyond.ravel(), 0))
+        counts = shares * np.exp(growth * np.maximum(beyond.ravel(), 0))
+        kept = counts > 1e-9
         x = (self.points if places is None else places).ravel()[kept]
         owner, shares = owner[kept], shares[kept]
         starts = owner.searchsorted(np.arange(len(self.starts)))
@@ -130,7 +140,10 @@ class Grid:
         bins = max(fewest, math.ceil(span.max() / 1.5))
         x = (x - low[owner]) / span[owner] * bins
         whole = np.minimum(x.astype(np.intp), bins - 1)
-        points, weights = _rules(owner * bins + whole, x - whole, shares, len(low) * bins)
+        counts = counts[kept] * (1.0 if worth is None else worth[owner])
+        importance = np.bincount(owner * bins + whole, counts, len(low) * bins)
+        orders = 1 + np.searchsorted([1e-7, 1e-4, 2e-3, 3e-2], importance)
+        points, weights = _rules(owner * bins + whole, x - whole, shares, orders)
         points = points.reshape(len(low), bins, -1) + np.arange(bins)[:, None]
         weights = weights.reshape(len(low), -1)
         return (
@@ -143,13 +156,12 @@ def gauss_rules(x: Array, shares: Array, order: int) -> tuple[Array, Array]:
     """Return the Gauss rule of each row of shares, which lie at the points x in [0, 1]."""
     owner = np.arange(len(shares)).repeat(shares.shape[1])
     places = np.broadcast_to(x, shares.shape).ravel()
-    return _rules(owner, places, shares.ravel(), len(shares), order)
+    return _rules(owner, places, shares.ravel(), np.full(len(shares), order))
 
 
-def _rules(
-    owner: Indices, x: Array, shares: Array, count: int, order: int = 5
-) -> tuple[Array, Array]:
+def _rules(owner: Indices, x: Array, shares: Array, orders: Indices) -> tuple[Array, Array]:
     """Find each owner's orthogonal polynomials on [0, 1] by Stieltjes's recurrence."""
+    count, order = len(orders), int(orders.max())
     mass = np.bincount(owner, shares, count)
     diagonal, beside = np.zeros((count, order)), np.zeros((count, order))
     before, current = np.zeros(len(x)), np.sqrt(shares / np.maximum(mass, 1e-300)[owner])
@@ -158,6 +170,7 @@ def _rules(
         after = (x - diagonal[owner, step]) * current - beside[owner, step - 1] * before
         beside[:, step] = np.sqrt(np.bincount(owner, after**2, count))
         before, current = current, after / np.maximum(beside[owner, step], 1e-12)
+    beside[np.arange(1, order + 1) >= orders[:, None]] = 0  # Later points then get no weight.
     points, weights = _gauss_rule(diagonal, beside[:, :-1])
     return np.clip(points, 0, 1), weights * mass[:, None]
 
@@ -191,16 +204,15 @@ def integrate(log_integrand: Callable[[Indices, Array], Array], low: Array, high
 
 def _rough(grid: Grid) -> NDArray[np.bool_]:
     """Find the panels that change too fast for their points, and hold mass or may hide a peak."""
-    highest, top = grid.logs.max(axis=1), grid.tops[grid.owner]
+    (lowest, highest), top = grid.extremes, grid.tops[grid.owner]
     depth = top - highest
     rises = np.append(True, np.diff(grid.logs.ravel()) > 0)
     rises[grid.starts * ORDER] = True
     falls = np.append(~rises[1:], True)
     falls[grid.starts * ORDER - 1] = True
-    peaks = (rises & falls).reshape(-1, ORDER)
-    peaked = peaks.any(axis=1)
-    peaked[1:] |= peaks[:-1, -1]
-    peaked[:-1] |= peaks[1:, 0]
-    steep = highest - grid.logs.min(axis=1) > 3 + depth / 2 + 1e-10 * np.abs(top)
+    peaks, peaked = np.flatnonzero(rises & falls), np.zeros(len(top), np.bool_)
+    for beside in (-1, 1):  # A peak may lie on either side of the highest point.
+        peaked[np.clip((peaks + beside) // ORDER, 0, len(top) - 1)] = True
+    steep = highest - lowest > 3 + depth / 2 + 1e-10 * np.abs(top)
     rough: NDArray[np.bool_] = steep & (peaked | (depth < NEGLIGIBLE)) & (grid.width > 1e-11)
     return rough
