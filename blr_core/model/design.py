@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import product
@@ -134,10 +135,18 @@ class Design:
         return np.asarray(np.linalg.solve(self.to_data, weights)) if self.units else weights
 
     def weights_of(self, name: str) -> NDArray[np.intp]:
-        """Return the places of a weight, or of all the weights of a term, given its name."""
+        """Return the places of a weight, or of all the weights of a term, given its name.
+
+        An interaction's parts may come in any order, since a formula's other terms decide theirs.
+        """
         if name in self.terms:
             return np.array([self.terms.index(name)])
-        return np.flatnonzero([term is not None and name in _names(term) for term in self.owners])
+        return np.flatnonzero([_parts(name) in each for each in self._other_names])
+
+    @cached_property
+    def _other_names(self) -> list[list[list[str]]]:
+        names = zip(self.terms, self.owners, strict=True)
+        return [list(map(_parts, [name, *(_names(term) if term else ())])) for name, term in names]
 
     def _learn(self) -> list[tuple[int, ...]]:
         """Fill in `blocks`, and return the blocks of each term."""
@@ -178,6 +187,10 @@ def _names(term: Term) -> set[str]:
     """Return the ways of naming a term: as in the formula, or without backticks and C()."""
     plain = (f.source.label if f.function in ("", "C") else str(f) for f in term.factors)
     return {str(term), ":".join(plain)}
+
+
+def _parts(name: str) -> list[str]:
+    return sorted(re.split(r" × |:(?! )", name))
 
 
 def _lower(factors: Product, number: int) -> Iterator[Product]:

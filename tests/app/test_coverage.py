@@ -43,7 +43,9 @@ def test_intervals_cover_at_their_stated_rate(inputs):
         curve = 100 + x @ generator.normal(0, 30, x.shape[1])
         y = curve + generator.normal(0, 0.01, len(x))
         columns = {f"c{j}": column[1:].tolist() for j, column in enumerate(x.T)}
-        link = f"data=t.csv&target=y&inputs={','.join(columns)}&at={json.dumps(x[0].tolist())[1:-1]}"
+        link = (
+            f"data=t.csv&target=y&inputs={','.join(columns)}&at={json.dumps(x[0].tolist())[1:-1]}"
+        )
         with store.supplied("t.csv", text_of(**columns, y=y[1:].tolist()).encode()):
             found = results(arrive(State.parse(link), None))["prediction"]
         store.keep_only([])

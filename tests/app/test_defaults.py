@@ -126,7 +126,7 @@ def state_prior_on_area(app):
     return frame
 
 
-def test_a_stated_sd_is_that_sd_and_the_likelihood_peaks_at_least_squares(app):
+def test_a_stated_sd_is_that_sd_whatever_the_noise(app):
     frame = state_prior_on_area(app)
     fit = smf.ols("price ~ area", frame).fit()
     # With the intercept flat and σ integrated out, the slope's likelihood is a Student-t.
@@ -248,7 +248,10 @@ def test_a_prior_on_pasted_homework_is_in_the_units_typed(app):
 
 
 def test_the_default_prediction_is_a_case_that_could_occur(app):
-    grade, score = np.array([1, 1, 1, 4, 4, 4, 4, 1, 4]), np.array([9, 12, 15, 90, 99, 96, 93, 8, 97])
+    grade, score = (
+        np.array([1, 1, 1, 4, 4, 4, 4, 1, 4]),
+        np.array([9, 12, 15, 90, 99, 96, 93, 8, 97]),
+    )
     table = text_of(g=[f"g{g}" for g in grade], on=[1, 0, 1, 1, 0, 1, 1, 1, 1], s=score, y=[*Y, 3])
     found = app.load(table, inputs=["g", "on", "s"])
     assert found["prediction"]["at"] == [1, 1, 94]

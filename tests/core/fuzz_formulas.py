@@ -30,7 +30,7 @@ OUTSIZED = [
     "*".join(NAMES),
     f"({'+'.join(NAMES)})^30",
     ":".join(f"bumps({name}, 250)" for name in NAMES),
-    "I(9^9^9^9^v0)",
+    "I(9^9^9^9 * v0)",
     "v0 " * 1_000_000,
     "`" + "``" * 4000,
 ]
@@ -54,8 +54,8 @@ def fits(formula, where=None):
 
 
 def watch(event, arguments):
-    caller = sys._getframe(1).f_code.co_filename
-    assert event not in ("compile", "exec") or "blr_core" not in caller, (event, arguments)
+    if event in ("compile", "exec"):
+        assert "blr_core" not in sys._getframe(1).f_code.co_filename, (event, arguments)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,9 @@ def test_elpd_is_each_rows_density_under_a_fit_to_the_others():
         rest = smf.wls("y ~ a", FRAME.drop(row), weights=FRAME.e.drop(row) ** -2).fit()
         new = rest.get_prediction(FRAME.loc[[row]], weights=FRAME.e[row] ** -2)
         total += stats.t.logpdf(FRAME.y[row], rest.df_resid, new.predicted_mean, new.se_obs)[0]
-    assert blr.fit("y ~ a", FRAME, errors="e", noise=blr.UnknownNoise()).elpd == pytest.approx(total)
+    assert blr.fit("y ~ a", FRAME, errors="e", noise=blr.UnknownNoise()).elpd == pytest.approx(
+        total
+    )
 
 
 def test_error_bars_stand_as_given_or_are_known_up_to_a_factor():

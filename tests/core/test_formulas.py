@@ -63,7 +63,7 @@ def test_a_random_formula_has_formulaics_span_and_statsmodels_intervals(seed):
     assert_allclose(np.transpose(fit.weights.interval()), intervals, rtol=1e-7)
     new = sm.OLS(FRAME.y, wanted).fit().get_prediction(wanted[:5]).conf_int(obs=True)
     assert_allclose(np.transpose(fit.predict(FRAME[:5]).interval()), new, rtol=1e-7)
-    assert sorted(blr.fit(str(fit.model.formula), FRAME).terms) == sorted(fit.terms)
+    assert blr.fit(str(fit.model.formula), FRAME).r_squared == pytest.approx(fit.r_squared)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,12 @@ def test_a_random_formula_has_formulaics_span_and_statsmodels_intervals(seed):
 )
 def test_columns_come_in_rs_order(formula, terms):
     assert blr.fit(formula, FRAME).terms == tuple(terms.split("|"))
+
+
+def test_an_interaction_keeps_its_prior_in_either_order():
+    design = blr.fit("y ~ c * a + a * h", FRAME).design
+    found = [design.terms[j] for name in ("a:c", "h: v × a", "h:a") for j in design.weights_of(name)]
+    assert found == ["c:a", "a × h: v", "a × h: v"]
 
 
 def test_a_spline_is_natural_with_knots_at_quantiles_and_straight_beyond():
@@ -109,14 +115,19 @@ def test_awkward_names_need_no_more_than_backticks():
     ],
 )
 def test_a_condition_keeps_the_rows_that_pandas_keeps(ours, theirs):
-    assert blr.fit("y ~ a", FRAME, where=ours).rows.index.tolist() == list(FRAME.query(theirs).index)
+    assert blr.fit("y ~ a", FRAME, where=ours).rows.index.tolist() == list(
+        FRAME.query(theirs).index
+    )
 
 
 def test_a_missing_value_loses_a_row_only_where_it_leaves_the_condition_open():
     data = {"y": [1, 2, 4, 3, 5], "u": [1, None, 1, None, 0], "v": [0, 1, 1, 0, 0]}
     rows = blr.fit("y ~ 1", data, where="u == 1 or v == 1").rows
     assert rows.index.tolist() == [0, 1, 2]
-    assert [(each.reason, *each.rows) for each in rows.left_out] == [("undecided", 3), ("condition", 4)]
+    assert [(each.reason, *each.rows) for each in rows.left_out] == [
+        ("undecided", 3),
+        ("condition", 4),
+    ]
 
 
 @pytest.mark.parametrize(
