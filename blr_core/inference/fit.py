@@ -39,6 +39,7 @@ from blr_core.model.syntax import parse
 if TYPE_CHECKING:  # What is beyond the conjugate model is loaded only by a fit that needs it.
     from blr_core.inference.mixed_posterior import MixedPosterior
     from blr_core.inference.pooling import Groups
+    from blr_core.inference.questions import Calibration
     from blr_core.inference.scale import TabulatedScale
     from blr_core.model.scale_priors import ScalePrior
 
@@ -72,10 +73,16 @@ class Fit:
                 self.regression = self.regression.without_redundant(stated)
         self.design: Design = self.regression.design
         self.terms: tuple[str, ...] = self.design.terms
+        self._coding = model.coding
+        # Priors for terms that the model lacks are set aside, and leave it conjugate if it was.
+        self.unused_priors = [n for n, _ in model.priors if not len(self.design.weights_of(n))]
+        if self.unused_priors:
+            used = tuple(pair for pair in model.priors if pair[0] not in self.unused_priors)
+            self.model = replace(model, priors=used)
 
     def shares_terms(self, model: Model, rows: Rows) -> bool:
         """Tell whether another model, on these rows, has the same columns of Ψ."""
-        return rows is self.rows and model.coding == self.model.coding
+        return rows is self.rows and model.coding in (self._coding, self.model.coding)
 
     def changed(self, **changes: Any) -> Fit:
         """Return the fit of the same rows, with these fields of the model changed."""
@@ -111,11 +118,6 @@ class Fit:
     def stated(self) -> dict[int, Normal]:
         """The priors given by name, by the place of their weight."""
         return _by_weight(self.design, self.model.priors)
-
-    @property
-    def unused_priors(self) -> list[str]:
-        """The names of priors for terms that the model does not have."""
-        return [name for name, _ in self.model.priors if not len(self.design.weights_of(name))]
 
     @cached_property
     def prior_rows(self) -> tuple[Array, Array]:
@@ -239,6 +241,22 @@ class Fit:
     def contrast(self, a: Data, b: Data) -> Pointwise:
         """Return the distribution of curve(a) − curve(b)."""
         return self.contrast_at(self.cases(a), self.cases(b))
+
+    def slope(self, column: str | None = None, at: Data = None) -> Pointwise:
+        """Return the distribution of the curve's slope along an input, at each case of `at`."""
+        from blr_core.inference.questions import held_case, numeric_input, slope_at
+
+        along = numeric_input(self, column)
+        if at is not None and self.rows.inputs[along].column in names_of(at):
+            return slope_at(self, self.cases(at), along)
+        return slope_at(self, held_case(self, along, at)[None], along)
+
+    def invert(self, reading: float, column: str | None = None, at: Data = None) -> Calibration:
+        """Return the values of an input that could lie behind a reading. `at` gives the others."""
+        from blr_core.inference.questions import Calibration, held_case, numeric_input
+
+        along = numeric_input(self, column)
+        return Calibration(self, reading, along, held_case(self, along, at))
 
     def curve_at(self, x: Array) -> Pointwise:
         found, psi = self.posterior, self.design.features(x)

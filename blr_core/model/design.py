@@ -74,6 +74,15 @@ class Design:
                 psi[:, j] *= expanded[number][:, place]
         return psi
 
+    def defined(self, x: Array) -> NDArray[np.bool_]:
+        """Tell for which cases every term has a value, of a size that can be worked with."""
+        fine = np.ones(len(x), dtype=np.bool_)
+        for number, values in enumerate(self.sources(x)):
+            shift, scale = self.units.get(number, (0.0, 1.0))
+            degree = len(self.blocks[number].names) if self.blocks[number].powers else 1
+            fine &= np.abs(values - shift) <= scale * _LARGEST_WORKING ** (1 / degree)
+        return fine
+
     def sources(self, x: Array) -> list[Array]:
         """Return the values that each block is made from."""
         known = self.rows.known(x)

@@ -85,7 +85,9 @@ def test_columns_come_in_rs_order(formula, terms):
 
 def test_an_interaction_keeps_its_prior_in_either_order():
     design = blr.fit("y ~ c * a + a * h", FRAME).design
-    found = [design.terms[j] for name in ("a:c", "h: v × a", "h:a") for j in design.weights_of(name)]
+    found = [
+        design.terms[j] for name in ("a:c", "h: v × a", "h:a") for j in design.weights_of(name)
+    ]
     assert found == ["c:a", "a × h: v", "a × h: v"]
 
 

@@ -16,9 +16,12 @@ LONGEST_TEXT = 2_000_000
 _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
 
 # Keys that mean something only beside the data, or the columns, that they were written for.
-OF_THE_COLUMNS = frozenset({"n", "at", "probe", "effect", "x_range", "y_range", "weight_range"})
+OF_THE_COLUMNS = frozenset(
+    {"n", "at", "versus", "probe", "effect", "x_range", "y_range", "weight_range"}
+)
 OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
+OF_THE_DATA |= {"about", "threshold", "reading"}
 OF_THE_DATA |= {"formula", "where", "without", "errors", "levels", "placed", "removed"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.
@@ -222,7 +225,7 @@ def _coerce(name: str, value: object) -> Any:
 
 
 _FREE_TEXT = {"data", "file", "sheet", "target", "inputs", "logs", "formats", "answer"}
-_FREE_TEXT |= {"formula", "where", "errors", "levels", "aside"}
+_FREE_TEXT |= {"about", "formula", "where", "errors", "levels", "aside"}
 _ORDER = {name: place for place, name in enumerate(KEYS)}
 
 

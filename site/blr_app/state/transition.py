@@ -17,7 +17,8 @@ from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, SPREADS, State, source_o
 Changes = Mapping[str, object]
 
 _PER_WEIGHT = ("prior_mean", "prior_sd", "prior_cov")
-_OF_THE_INPUTS = ("at", "effect", "x_range", "y_range", "weight_range")
+_OF_THE_INPUTS = ("at", "versus", "effect", "x_range", "y_range", "weight_range")
+_OF_THE_TARGET = ("y_range", "weight_range", "probe", "threshold", "reading")
 # What release 0.1.0 wrote into a link, beside prior_auto=1, when it chose the prior itself.
 _ONCE_CHOSEN: tuple[dict[str, object], ...] = (
     {"prior_sd": "flat", "noise": "unknown"},
@@ -84,7 +85,7 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
                     aside.put(old, TERMS, tuple(terms))
                 terms = aside.take_terms(owner)
                 lists = [key for key in _PER_WEIGHT if _is_list(new[key])]
-                new |= {"y_range": None, "weight_range": None, "probe": None}
+                new |= dict.fromkeys(_OF_THE_TARGET)
     new = {key: new[key] for key in _not_replaced(new, changes)}
     moved = Analysis(state.put(new), after) if new else after
     if after.design.terms != now.design.terms and not renamed:
@@ -93,7 +94,9 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
     if terms:
         wanted = _weights_named(moved)
         if terms != wanted and not (renamed and len(terms) == len(wanted)):
-            new |= _by_name(moved, terms, wanted, aside, _not_replaced(lists, changes))
+            same = _owners(now)[0] == _owners(after)[0]
+            filler = now.wide_sd if same else moved.wide_sd
+            new |= _by_name(moved, terms, wanted, aside, _not_replaced(lists, changes), filler)
     new = {key: new[key] for key in _not_replaced(new, changes)}
     carried = state.put(new | {"aside": aside.value})
     return after if carried == state else Analysis(carried, moved)
@@ -132,17 +135,26 @@ def _weights_named(analysis: Analysis) -> tuple[str, ...]:
 
 
 def _by_name(
-    analysis: Analysis, old: Sequence[str], new: Sequence[str], aside: Aside, lists: list[str]
+    analysis: Analysis,
+    old: Sequence[str],
+    new: Sequence[str],
+    aside: Aside,
+    lists: list[str],
+    filler: float,
 ) -> dict[str, object]:
-    """Give each weight its own numbers again. One that is new gets a mean of 0 and a wide SD."""
+    """Give each weight its own numbers again. One that is new gets a mean of 0 and a wide SD.
+
+    `filler` is the wide SD of the old model. The app chose that, and so chooses it again.
+    """
     state, owner = analysis.state.put({"prior_off": None}), analysis.data.target.name
     means = state.prior_mean if "prior_mean" in lists else (0.0,) * len(old)
     cov = np.reshape(state.prior_cov or (), (len(old), -1)) if "prior_cov" in lists else None
     sds = tuple(np.sqrt(cov.diagonal()).tolist()) if cov is not None else state.prior_sd
     wide = analysis.wide_sd
-    sds = sds if cov is not None or "prior_sd" in lists else (wide,) * len(old)
+    sds = sds if cov is not None or "prior_sd" in lists else (filler,) * len(old)
     known = dict(zip(old, zip(means, map(float, sds), strict=True), strict=True))
-    for name in (name for name in old if name not in new and known[name] != (0, wide)):
+    known = {name: pair for name, pair in known.items() if pair != (0, filler)}
+    for name in (name for name in known if name not in new):
         aside.put(owner, WEIGHT, (name, *known[name]))
     known |= aside.take_weights(owner, new)
     means, sds = zip(*(known.get(name, (0.0, wide)) for name in new), strict=True)

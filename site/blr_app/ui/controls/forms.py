@@ -32,6 +32,7 @@ class Box:
     text: str = ""
     """What the box shows in place of the number, such as a date."""
     read: Callable[[str], float] = read_number
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
