@@ -1,5 +1,6 @@
 """The states that Share composes, and links made to do harm."""
 
+import re
 from urllib.parse import quote
 
 import numpy as np
@@ -33,7 +34,8 @@ def test_every_choice_on_offer_can_be_shown(app, state):
     views = [name for name, _, _ in offer["views"]]
     controls = [name for name, _, _ in offer["controls"] + offer["others"]]
     app.ask("replace", state=share(app, views, controls)["embed"])
-    assert app.results() == before
+    after = app.results()  # For the Degree slider, a line has become a polynomial of degree 1.
+    assert after | {"formula": re.sub(r"poly\((\w+), 1\)", r"\1", after["formula"])} == before
     assert app.state.views == tuple(VIEWS)
 
 
