@@ -28,7 +28,7 @@ _DROP = f"""(figure, [name, content]) => {{ {_FILE}
 _STORED = """() => new Promise((resolve) => {
   indexedDB.open("blr-explorer").onsuccess = ({ target: { result } }) => {
     result.transaction("tables").objectStore("tables").getAll().onsuccess = ({ target }) =>
-      resolve(Promise.all(target.result.map((blob) => blob.slice(-500).text())));
+      resolve(Promise.all(target.result.map((bytes) => new Blob([bytes.slice(-500)]).text())));
   };
 })"""
 
@@ -153,7 +153,7 @@ def test_data_comes_only_from_the_site_and_a_table_that_cannot_be_kept_is_guarde
     page.on("request", lambda request: asked.append(request.url))
     explorer = Explorer.open(page, site_url, "data=tables/prices.csv")
     assert_allclose(explorer.results()["mean"], LINE)
-    assert explorer.state["prior_sd"] == "flat"
+    assert explorer.results()["dof"] == len(X) - 2  # Only under the flat prior.
     attempt = "(figure, data) => figure.set({ data }).catch((error) => error.message)"
     for address, words in {
         "moved.csv": "pointed elsewhere",
