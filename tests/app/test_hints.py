@@ -91,6 +91,23 @@ def test_the_right_method_is_right_with_the_pages_own_numbers():
     assert marked(state, "curve_variance", new @ printed @ new).kind == "right"
 
 
+@pytest.mark.parametrize(
+    ("prior", "step", "text"),
+    [
+        ("flat", "least_squares", "1.42 1.71"),  # 10/7 and 12/7, cut off.
+        ("flat", "covariance", "1.44 -0.28 -0.28 0.84"),  # 4 (ΨᵀΨ)⁻¹, with that to two decimals.
+        ("2", "mean", typed(inv([[4, 1], [1, 6]]).round(3) @ [6, 10])),  # As ridge, with λ = 1.
+    ],
+)
+def test_other_right_methods_are_right_with_rounding(prior, step, text):
+    assert marked(f"x=-1,0,2&y=0,1,5&noise_sd=2&prior_sd={prior}", step, text).kind == "right"
+
+
+def test_a_simple_number_is_not_put_down_to_a_rare_mistake_long_before():
+    verdict = marked("x=-1,0,1&y=0,1,5&prior_sd=2&noise_sd=2&at=3", "predictive_mean", "16.5")
+    assert (verdict.kind, verdict.mistakes) == ("wrong", ())
+
+
 def test_an_unrelated_answer_is_seldom_given_a_cause_and_never_accepted():
     analysis, draws = arrive(State.parse(NORMAL), None), np.random.default_rng(0)
     kinds = []

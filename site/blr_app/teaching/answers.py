@@ -47,6 +47,12 @@ class Answer:
     def fits(self, value: Array, share: float = 1e-9) -> bool:
         return bool(self.close(value, share).all())
 
+    def cuts_off(self, value: Array) -> bool:
+        """Tell whether these are the value's first digits, with the rest dropped."""
+        raised = Answer(self.values + np.copysign(self.slack, self.values), self.slack)
+        three_digits = (self.slack <= 0.005 * np.abs(self.values)).all()
+        return bool(three_digits and (self.close(value) | raised.close(value)).all())
+
 
 def read_answer(text: str, shape: tuple[int, ...], *, any_count: bool = False) -> Answer:
     """Read 3.05, 393/129, "1.12, 1.46", [[1, 2], [3, 4]], "1 2; 3 4" or (144, 188)/129."""

@@ -49,6 +49,13 @@ class Mistake(NamedTuple):
     stage: Stage | None
 
 
+class Offer(NamedTuple):
+    """Whether a mistake is a common one, and how many stages before the last it is made."""
+
+    common: bool
+    depth: int
+
+
 class Rounding(NamedTuple):
     digits: int
     significant: bool
@@ -70,7 +77,7 @@ class Attempt:
     taken: dict[Stage, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.offered: dict[Mistake, bool] = {}  # Each with whether it is a common one.
+        self.offered: dict[Mistake, Offer] = {}
         self.written: dict[str, Any] = {}
         self.needs: dict[Stage, list[Stage]] = {}
         self._open: list[Stage] = []
@@ -108,7 +115,9 @@ class Attempt:
         place = None if throughout else self._open[-1]
         for ways in (common, rare or {}):
             if not self.mistakes:
-                self.offered |= {Mistake(text, place): ways is common for text in ways}
+                offer = Offer(ways is common, len(self._open) - 1)
+                for mistake in (Mistake(text, place) for text in ways):
+                    self.offered[mistake] = min(offer, self.offered.get(mistake, offer))
             for text, where in self.mistakes:
                 if where is place and text in ways:
                     return ways[text]()

@@ -68,6 +68,8 @@ def _read_and_judge(text: str, search: Search, stage: Stage) -> Verdict:
         answer = read_answer(text, search.right.shape, any_count=True)
         if found := [each for each in search.singles if answer.fits(each.value)]:
             return _naming(found, [str(error)])
+        if other := _another_stage(answer, search, stage):
+            return other
         raise
     return _judge(answer, search, stage)
 
@@ -84,25 +86,28 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
     recipe = stage.recipe(search.given)
 
     def named(found: Sequence[Outcome], luck: float) -> Verdict:
-        doubt = ["It may be chance, so check your method too.", recipe] * (luck > _DOUBTED)
-        return _naming(found, [*where * (not wrong.all()), *doubt])
+        sure = luck <= _DOUBTED
+        return _naming(found, [*where * (not wrong.all()), *[recipe] * (not sure)], sure=sure)
 
     found, luck = _matches(answer, right, search.singles, _EXACT)
     if found and by_rounding:
         also = "So does the right method with rounding on the way. Keep more digits, to tell which."
-        return _naming(found, [also], "Close.")
+        return _naming(found, [also], "Close.", sure=False)
     if found:
         return named(found, luck)
-    if by_rounding or answer.fits(right, _CARRIED):
+    if by_rounding or answer.fits(right, _CARRIED) or answer.cuts_off(right):
         moved = not _near(answer.values, right.ravel())
         advice = " It has moved your answer a long way, so keep more digits." * moved
         return Verdict("right", f"Right, but for rounding on the way.{advice}")
     if other := _another_stage(answer, search, stage):
-        return Verdict("wrong", f"Not right. That is the value of {other.symbol}. {recipe}")
+        return other
     for outcomes, share in _less_simple(search):
         found, luck = _matches(answer, right, outcomes, share)
         if found and luck <= _UNLIKELY:
             return named(found, luck)
+    # A simple number tells little, but two common mistakes in the last stage are worth a mention.
+    if found := [p for p in search.pairs(common=2) if not p.depth and answer.exact.fits(p.value)]:
+        return named(found, 1)
     if too_rough:
         text = "Not close enough. The right method gives this with two digits kept on the way."
         return Verdict("wrong", f"{text} Keep five significant digits until the end.")
@@ -145,33 +150,42 @@ def _matches(
     if not found:
         return [], 0.0
     luck = chance(answer, right, [each.value for each in outcomes], share)
-    if luck > _UNLIKELY:  # So rough an answer points to a rare mistake only if it is exact.
+    if luck > _UNLIKELY:  # Then a rare mistake has to be a late one, and give exactly this.
+        found = [each for each in found if each.common or each.depth <= 1]
         kept = [each.value for each in found if each.common or answer.exact.fits(each.value)]
         found = [each for each in found if any(same(each.value, v, _EXACT) for v in kept)]
     return found, luck
 
 
-def _another_stage(answer: Answer, search: Search, asked: Stage) -> Stage | None:
-    """Return the stage whose value was given in place of the one asked for, if one was."""
+def _another_stage(answer: Answer, search: Search, asked: Stage) -> Verdict | None:
+    """Say so if the value of some other stage was given in place of the one asked for."""
     careful = Attempt(search.given)
     values = {each: careful.result(each) for each in STAGES.values()}
     found = [each for each, value in values.items() if each is not asked and answer.fits(value)]
     telling = chance(answer, search.right, list(values.values()), _EXACT) <= _UNLIKELY
     on_the_way = (each for each in careful.needs[asked] if answer.exact.fits(values[each]))
-    return found[0] if found and telling else next(on_the_way, None)
+    other = found[0] if found and telling else next(on_the_way, None)
+    if other is None:
+        return None
+    recipe = asked.recipe(search.given)
+    return Verdict("wrong", f"Not right. That is the value of {other.symbol}. {recipe}")
 
 
-def _naming(found: Sequence[Outcome], more: Sequence[str], start: str = "Not right.") -> Verdict:
+def _naming(
+    found: Sequence[Outcome], more: Sequence[str], start: str = "Not right.", sure: bool = True
+) -> Verdict:
     """Name the commonest first, and a mistake only once although it could be made in two places."""
     ranked = sorted(found, key=lambda each: (not each.common, each.mistakes[0].stage is not None))
     named: dict[frozenset[str], str] = {}
-    for each in ranked:
+    for each in (each for each in ranked if each.route is found[0].route):
         words = ", and ".join(_worded(mistake, each.route) for mistake in each.mistakes)
         named.setdefault(frozenset(mistake.text for mistake in each.mistakes), words)
     names = tuple(named.values())[:_MOST_NAMED]
-    lead = "This mistake gives" if len(found[0].mistakes) == 1 else "Two mistakes together give"
-    lead = lead if len(names) == 1 else "Each of these gives"
-    text = f"{lead} your answer: {'; or '.join(names)}."
+    one = "This mistake gives" if len(found[0].mistakes) == 1 else "Two mistakes together give"
+    lead = f"{one if len(names) == 1 else 'Each of these gives'} your answer"
+    if not sure:
+        lead = "One possible cause" if len(names) == 1 else "Some possible causes"
+    text = f"{lead}: {'; or '.join(names)}."
     return Verdict("mistaken", " ".join([start, text, *more]), names)
 
 

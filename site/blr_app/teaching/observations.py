@@ -43,6 +43,8 @@ def observations(answer: Answer, right: Array, stage: Stage, careful: Attempt) -
         yield "This matrix must be symmetric, and yours is not."
     elif stage in _SYMMETRIC and (typed.diagonal() < 0).any():
         yield "No entry on its diagonal can be negative."
+    elif answer.fits(right, 0.02):
+        return  # Rounding that is not known here could be all that the equations would show.
     elif stage in _EQUATIONS:
         matrix, vector, equation = _EQUATIONS[stage]
         a, b = careful.result(matrix), careful.result(vector)
@@ -66,6 +68,8 @@ def _of_a_number(answer: Answer, right: float, stage: Stage, careful: Attempt) -
     fitting = (words for words, value in relations.items() if answer.fits(np.array(value)))
     if found := next(fitting, None):
         yield f"Your answer is {found}."
+    elif typed and typed in (round(right), float(f"{right:.1g}")):
+        yield "The right value rounds to this, but so do many others. Give three digits or more."
     elif stage in _NEVER_NEGATIVE and typed < 0:
         yield "This can never be negative."
     elif stage is prediction.predictive_variance and not given.noise_dof and typed < given.variance:
@@ -81,7 +85,9 @@ def _patterns(answer: Answer, right: Array) -> Iterator[str]:
     factor = typed[largest] / flat[largest]
     leeway = answer.slack[largest] / abs(typed[largest])
     order = np.argsort(np.argsort(typed))
-    if answer.fits(np.copysign(flat, typed)):
+    if answer.fits(right, 0.02):
+        yield "None is out by more than 2%."
+    elif answer.fits(np.copysign(flat, typed)):
         yield "The sizes are right, so look at the signs."
     elif answer.fits(np.sort(flat)[order]):
         yield "The numbers are right, but they are in the wrong places."

@@ -1,7 +1,7 @@
 """The values that a stage takes with rounding on the way, or with one mistake or two."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ class Outcome(NamedTuple):
     value: Array
     mistakes: tuple[Mistake, ...]
     route: Stage
-    common: bool = True
+    common: bool
+    depth: int
 
 
 class Search:
@@ -31,6 +32,7 @@ class Search:
 
     def __init__(self, given: Problem, routes: Sequence[Stage], right: Array) -> None:
         self.given, self.right = given, right
+        self.pairs = cache(self._pairs)
         self._careful = {route: Attempt(given) for route in routes if given.size <= _MOST_WEIGHTS}
         self._careful = {
             route: attempt
@@ -51,9 +53,9 @@ class Search:
     def singles(self) -> list[Outcome]:
         """What each mistake gives, of those that make a difference here."""
         outcomes = (
-            Outcome(Attempt(self.given, [mistake]).result(route), (mistake,), route, common)
+            Outcome(Attempt(self.given, [mistake]).result(route), (mistake,), route, *offer)
             for route, careful in self._careful.items()
-            for mistake, common in careful.offered.items()
+            for mistake, offer in careful.offered.items()
         )
         return [
             each
@@ -69,13 +71,13 @@ class Search:
             for rounds in [dict.fromkeys(self._careful[each.route].written, rounding)]
         ]
 
-    def pairs(self, common: int) -> list[Outcome]:
+    def _pairs(self, common: int) -> list[Outcome]:
         """What two mistakes give, of which so many are common ones."""
         return [
-            Outcome(Attempt(self.given, both).result(first.route), both, first.route)
+            Outcome(Attempt(self.given, both).result(first.route), both, first.route, False, depth)
             for first, second in combinations(self._by_hand, 2)
             if first.route is second.route and first.common + second.common == common
-            for both in [first.mistakes + second.mistakes]
+            for both, depth in [(first.mistakes + second.mistakes, first.depth + second.depth)]
         ]
 
     @property

@@ -22,4 +22,6 @@ def routes(step: str, given: Problem) -> list[Stage]:
         return both[::-1] if given.n == 1 else both
     if step == "mean" and given.prior_cov is None:
         return [posterior.mean, sums.least_squares]
+    if step in ("mean", "covariance") and given.noise_dof is None:
+        return [STAGES[step], STAGES[f"{step}_as_ridge"]]
     return [STAGES[step]]

@@ -38,7 +38,11 @@ def prior_cov(hand: Attempt) -> Any:
 def prior_mean(hand: Attempt) -> Any:
     mean = hand.given.prior_mean
     common = {"the prior mean is left out": lambda: 0 * mean}
-    rare = {"the entries of m are in reverse order": lambda: mean[::-1]}
+    rare = {
+        "the entries of m are in reverse order": lambda: mean[::-1],
+        "a minus sign in m is dropped": lambda: abs(mean),
+        "m is subtracted where it should be added": lambda: -mean,
+    }
     return hand.either(mean, common, rare, throughout=True)
 
 
@@ -119,6 +123,7 @@ def mean(hand: Attempt) -> Any:
         "m is added after A⁻¹ is applied, where S⁻¹m belongs inside": (
             lambda: start + np.linalg.solve(matrix, weight(hand) * hand(sums.moment))
         ),
+        "the prior mean is given as it is, without the data": lambda: start,
         "the prior mean and least squares are averaged, without their precisions": (
             lambda: (start + hand(sums.least_squares)) / 2
         ),
@@ -176,7 +181,18 @@ def noise_variance(hand: Attempt) -> Any:
     usual = divided_by({"N": n, "N − 1": n - 1, "N − M": n - size})
     usual[f"the sum of squares is not divided by {name}"] = lambda: 1
     rare = divided_by({"N − M − 1": n - size - 1, "M": size, f"{name} − 2": dof - 2})
-    return rooted(hand, total / np.float64(hand.either(dof, usual, rare)))
+    right = total / np.float64(hand.either(dof, usual, rare))
+    if given.rows is None:
+        return rooted(hand, right)
+    y = given.rows[:, -1]
+    others: dict[str, Way] = {
+        "this is the sample variance of y, and not of the residuals": lambda: y.var(ddof=1),
+        "this is the variance of y, and not of the residuals": y.var,
+        "the sum of squares that the fit explains, and not the one that it leaves": (
+            lambda: (n * y.var() - total) / dof
+        ),
+    }
+    return rooted(hand, hand.either(right, {}, others))
 
 
 def widening(hand: Attempt) -> Any:
@@ -214,6 +230,22 @@ def covariance(hand: Attempt) -> Any:
         )
         rare["the prior's covariance S where the posterior's belongs"] = lambda: prior_cov(hand)
     return hand.either(right, {}, rare)
+
+
+def _as_ridge(hand: Attempt) -> tuple[Any, Any]:
+    """σ²A and σ²b, with which ridge regression and least squares are written."""
+    pull = hand.write("penalty", variance(hand) * _prior_part(hand))
+    return hand(sums.gram) + pull, hand(sums.moment) + pull @ prior_mean(hand)
+
+
+@stage("the posterior mean μ", mean.recipe)
+def mean_as_ridge(hand: Attempt) -> Any:
+    return solved(hand, *_as_ridge(hand), "σ²A")
+
+
+@stage("the covariance Σ", covariance.recipe)
+def covariance_as_ridge(hand: Attempt) -> Any:
+    return variance(hand) * inverted(hand, _as_ridge(hand)[0], "σ²A")
 
 
 @stage("the penalty λ", "λ = σ²/η: the noise's variance over the prior's.")
