@@ -48,6 +48,12 @@ def _kind_of_shape(shape: str) -> str:
     return "text"
 
 
+@lru_cache(maxsize=256)
+def _compare(usual: tuple[str, ...], kinds: tuple[str, ...]) -> tuple[int, int]:
+    agree = [a == b for a, b in zip(usual, kinds, strict=False) if b and a in VALUES]
+    return sum(agree), len(agree) - sum(agree)
+
+
 @dataclass(frozen=True)
 class Row:
     """A row of the file, counted from 1."""
@@ -56,8 +62,8 @@ class Row:
     cells: Sequence[str]
 
     @cached_property
-    def kinds(self) -> list[str]:
-        return list(map(kind_of, self.cells))
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(map(kind_of, self.cells))
 
     @cached_property
     def filled(self) -> list[str]:
@@ -105,9 +111,7 @@ class Layout:
 
     def compare(self, row: Row) -> tuple[int, int]:
         """Count the columns of values in which the row has such a value, and something else."""
-        pairs = zip(self.kinds, row.kinds, strict=False)
-        agree = [usual == kind for usual, kind in pairs if kind and usual in VALUES]
-        return sum(agree), len(agree) - sum(agree)
+        return _compare(self.kinds, row.kinds)
 
     def is_data(self, row: Row) -> bool:
         hits, misses = self.compare(row)
@@ -115,7 +119,7 @@ class Layout:
 
     def is_heading(self, row: Row) -> bool:
         """Whether the row has words over most of the columns of values."""
-        columns = sum(kind in VALUES for kind in self.kinds)
+        columns = _compare(self.kinds, self.kinds)[0]
         return 2 * self.compare(row)[1] > columns and len(row.filled) >= min(2, self.width)
 
     @cached_property

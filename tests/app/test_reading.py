@@ -180,3 +180,8 @@ def test_a_guess_is_not_exported(app, what):
         app.export(what)
     with pytest.raises(RefusedError, match="detection limit"):
         app.ask("as_points")
+
+
+def test_an_answers_effect_shows_although_another_column_is_held_in_the_same_rows(app):
+    app.load(text_of(a=["<2", *A[1:]], y=["<3", *Y[1:]]))
+    assert f"a: {np.polyfit([1, *A[1:]], [3, *Y[1:]], 1)[0]:.3g} (" in app.html()

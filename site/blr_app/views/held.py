@@ -11,16 +11,17 @@ from blr_app.errors import REFUSALS
 from blr_app.state.transition import advance
 from blr_app.ui.wording import counted, number
 from blr_app.views.preview import laid_out
+from blr_tables.columns import n_read
+from blr_tables.table import Column
 
 
 def with_effects(analysis: Analysis, note: Asking) -> dict[str, object]:
-    """Other columns that are held count as their first answers would have them."""
+    """Other columns that are held count as the answers that keep most of their rows."""
     if note.column is None:
         return laid_out(note)
     table, effects = store.table_of(analysis.state), []
     for reading, (_, changes) in zip(note.question.readings.values(), note.answers, strict=True):
-        columns = (reading if c.name == note.column else c for c in table.columns)
-        settled = tuple(replace(column, questions=()) for column in columns)
+        settled = tuple(reading if c.name == note.column else _fullest(c) for c in table.columns)
         store.assume(analysis.state.changed(changes), replace(table, columns=settled))
         effects.append("no fit")
         with suppress(*REFUSALS):
@@ -28,6 +29,10 @@ def with_effects(analysis: Analysis, note: Asking) -> dict[str, object]:
             same = after.state.target == analysis.state.target
             effects[-1] = _effect(after, note.column) if same else "not a target"
     return laid_out(note) | {"effects": effects}
+
+
+def _fullest(column: Column) -> Column:
+    return max(column.question.readings.values(), key=n_read) if column.question else column
 
 
 def _effect(analysis: Analysis, column: str) -> str:
