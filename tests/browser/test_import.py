@@ -57,5 +57,6 @@ def test_forgetting_a_table_in_a_copy_of_the_tab_leaves_it_to_the_first(page, si
     copy = shows(Explorer(opened.value).wait(), "prices.csv")
     copy.role("button", "Forget it").click()
     shows(copy, "A straight line")
+    copy.page.wait_for_function("sessionStorage.length === 0")
     page.reload()
     assert_allclose(explorer.wait().results()["mean"], LINE)

@@ -11,7 +11,10 @@ const LIFE_MS = 7 * 24 * 3600 * 1000;
 const CIPHER = "AES-GCM";
 const [PIECE, TAG] = [2 ** 22, 16]; // In bytes. The cipher copies all that it is given.
 
-/** @typedef {{id: [number, string], secret: number[]}} Ticket The id starts with the time. */
+/**
+ * The id starts with the time. A ticket is `borrowed` if it came with a copy of another tab.
+ * @typedef {{id: [number, string], secret: number[], borrowed?: boolean}} Ticket
+ */
 
 /**
  * Return what `remember` left in this tab under a name.
@@ -92,6 +95,7 @@ export async function erase(name) {
   remember(name, null); // Without its key it cannot be read, even if deleting it fails.
   if (!ticket) return;
   await claims.get(ticket.id[1])?.();
+  if (ticket.borrowed) return; // The first tab may only be away, and so have no claim just now.
   const remove = () => transact((tables) => tables.delete(ticket.id)).catch(() => {});
   await navigator.locks.request(ticket.id[1], { ifAvailable: true }, (alone) => alone && remove());
 }
@@ -100,20 +104,30 @@ export async function erase(name) {
 const claims = new Map();
 
 /**
- * A copy of a tab has copies of its tickets, so a table is deleted only by the last to claim it.
+ * A copy of a tab has copies of its tickets, so a table is not deleted while a tab claims it.
  * @param {Ticket} ticket
  */
 function claim({ id }) {
   const given = new AbortController();
   const held = new Promise((resolve) => given.signal.addEventListener("abort", resolve));
-  const over = navigator.locks.request(id[1], { mode: "shared" }, () => held);
+  const over = navigator.locks.request(id[1], { mode: "shared" }, () => held).catch(() => {});
   claims.set(id[1], () => {
     given.abort();
     return over;
   });
 }
 
-for (const name of storedNames()) claim(recall(name));
+/** @param {string} name */
+async function takeUp(name) {
+  const { held = [] } = await navigator.locks.query();
+  const ticket = recall(name);
+  if (!ticket) return;
+  if (held.some((lock) => lock.name === ticket.id[1]))
+    remember(name, { ...ticket, borrowed: true });
+  claim(ticket);
+}
+
+for (const name of storedNames()) takeUp(name);
 
 /**
  * @param {"encrypt" | "decrypt"} way
