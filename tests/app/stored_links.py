@@ -45,6 +45,7 @@ def table(name, *columns):
         return day.year + (day.timetuple().tm_yday - 1) / (365 + calendar.isleap(day.year))
 
     read = {"date": year, "species": ["Adelie", "Chinstrap", "Gentoo"].index}
+    read["program"] = ["aerobic", "running"].index
     rows = csv.DictReader((TABLES / f"{name}.csv").read_text("utf-8").splitlines())
     whole = (row for row in rows if all(row[c] not in ("", "NA") for c in columns))
     return [tuple(read.get(c, float)(row[c]) for c in columns) for row in whole]
@@ -81,6 +82,24 @@ def fit(rows, degree=1, extra=None, prior_sd=None, m=None, sigma=None, dof=None,
             "sd": [float(mp.sqrt(cov[i, i])) for i in range(psi.cols)],
             "noise_sd": float(noise_sd),
             "log_evidence": log_evidence and float(log_evidence),
+        }
+
+
+def regression(rows, terms, errors=None, coded=lambda *row: row):
+    """A flat prior on an intercept and `terms`. Error bars stand as they are given."""
+    with mp.workdps(60):
+        bars = [mp.mpf(bar) for bar in errors or [1] * len(rows)]
+        pairs = list(zip(rows, bars, strict=True))
+        psi = mp.matrix([[v / bar for v in (1, *terms(*map(mp.mpf, r[:-1])))] for r, bar in pairs])
+        y = mp.matrix([row[-1] / bar for row, bar in pairs])
+        weights, cov, noise_sd, _ = _update(psi, y, None, errors and 1, None)
+        return {
+            "n": len(rows),
+            "rows": fingerprint(coded(*row) for row in rows),
+            "mean": [float(w) for w in weights],
+            "sd": [float(mp.sqrt(cov[i, i])) for i in range(psi.cols)],
+            "noise_sd": float(noise_sd),
+            "log_evidence": None,
         }
 
 
@@ -148,6 +167,22 @@ def cases():
             **weak,
         ),
         "mauna_loa": fit(table("co2", "date", "co2"), 2, seasons, sigma=0.8, **weak),
+        "electric": regression(
+            table("electric", "treatment", "pre_test", "grade", "post_test"),
+            lambda arm, before, grade: [arm, before, grade == 2, grade == 3, grade == 4],
+            coded=lambda arm, before, grade, y: (arm, before, grade - 1, y),
+        ),
+        "kidiq": regression(
+            table("kidiq", "mom_hs", "mom_iq", "kid_score"), lambda hs, iq: [hs, iq, hs * iq]
+        ),
+        "oxygen": regression(
+            table("oxygen", "program", "age", "uptake"),
+            lambda runs, age: [1 - runs, age, (1 - runs) * age],
+        ),
+        "hogg": regression(
+            table("hogg", "x", "y")[4:], lambda x: [x], [s for (s,) in table("hogg", "sigma_y")[4:]]
+        ),
+        "massart": fit(table("massart", "x", "y")),
     }
     typed = "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=0.5&views=data,posterior&controls=&v=1"
     links = {f"scenario={name}&v=1": found for name, found in scenarios.items()}

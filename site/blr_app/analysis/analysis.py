@@ -11,7 +11,7 @@ from blr_app.data.sources import Source, source_of
 from blr_app.errors import InputError
 from blr_app.notes import Note, Undefined
 from blr_app.runtime import progress
-from blr_app.state import State, columns, defaults
+from blr_app.state import State, columns, defaults, page
 from blr_app.state.aside import Aside
 from blr_app.state.keys import MOST_WEIGHTS, as_sd
 from blr_app.state.model import model_of
@@ -56,7 +56,7 @@ class Analysis:
             if "noise_sd" not in state.given and not bars:
                 flat = state.put(dict.fromkeys(PRIOR_KEYS)).under(chosen)
                 chosen["noise_sd"] = defaults.noise_guess(self._fit(model_of(flat, self.source)))
-        self.state = state.under(chosen | bars)
+        self.state = state.under(chosen | bars | page.choices(state, self.data))
         self.model: blr.Model = model_of(self.state, self.source) if self.table_defaults else model
         self.fit = self._fit(self.model, self.n)
         self.design = self.fit.design

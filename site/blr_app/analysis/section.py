@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 import blr_core as blr
+from blr_app.analysis import left_out
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span, around
 from blr_app.data.dataset import Array, Variable
@@ -25,12 +26,22 @@ def drawn_rows(n: int) -> slice | np.ndarray:
 
 def points(analysis: Analysis) -> Points:
     """Return the rows to draw. With several inputs, y is moved to where the others are held."""
-    rows, column = drawn_rows(analysis.n), analysis.state.effect
+    rows = drawn_rows(analysis.n)
     x, y = analysis.data.x[rows], analysis.data.y[rows]
-    if x.shape[1] > 1 and len(y) and not analysis.trouble:
-        features, mean = analysis.design.features, analysis.posterior.weights.mean
-        y = y + (features(_held(analysis, x[:, column])) - features(x)) @ mean
-    return Points(x[:, column], y)
+    return Points(x[:, analysis.state.effect], adjusted(analysis, x, y))
+
+
+def adjusts(analysis: Analysis) -> bool:
+    """Tell whether a plot along one input moves its points."""
+    return len(analysis.data.inputs) > 1 and not analysis.trouble
+
+
+def adjusted(analysis: Analysis, x: Array, y: Array) -> Array:
+    """Return y as if each row's other inputs had the values at which they are held."""
+    if not (adjusts(analysis) and len(y)):
+        return y
+    held = _held(analysis, x[:, analysis.state.effect])
+    return y + analysis.curve(held).mean - analysis.curve(x).mean
 
 
 def in_the_end(analysis: Analysis) -> Analysis:
@@ -39,25 +50,32 @@ def in_the_end(analysis: Analysis) -> Analysis:
     return analysis if analysis.n == rows else Analysis(analysis.state.put({"n": rows}), analysis)
 
 
-def spans(analysis: Analysis) -> tuple[Span, Span]:
+def spans(analysis: Analysis, adjusted: bool = True) -> tuple[Span, Span]:
     """Return axes that hold every row, seen or not, so that they stay as rows are revealed."""
     state, data = analysis.state, analysis.data
     xs, ys = [*data.ranges[state.effect]], [*data.ranges[-1]]
     if not len(data):
         xs, ys = [-1, 1], [-1, 1]
+    for rows in filter(
+        None, (data if data.errors is not None else None, left_out.framed(analysis))
+    ):
+        reach = 0 if rows.errors is None else rows.errors
+        xs = [min(xs[0], rows.ranges[state.effect][0]), max(xs[1], rows.ranges[state.effect][1])]
+        ys += [(rows.y - reach).min(), (rows.y + reach).max()]
     if state.at is not None:
         xs.append(analysis.at[state.effect])
         if not analysis.trouble and not xs[0] <= xs[-1] <= xs[1]:
             ys.append(analysis.curve(analysis.at[None]).mean[0])
     levels = len(data.inputs[state.effect].levels)
-    if data.inputs[1:] and analysis.n and not analysis.trouble:
+    if adjusted and data.inputs[1:] and analysis.n and not analysis.trouble:
         # With the other inputs held, points follow a curve that may leave the range of y.
         across = np.linspace(*data.ranges[state.effect], levels or 9)
         curve = analysis.curve(_held(analysis, across)).mean
         scatter = 2 * min(analysis.fit.typical_noise, data.sds[-1])
         ys += [curve.min() - scatter, curve.max() + scatter]
+    tight = state.lead == "answer"  # Its points are not there to be dragged about.
     x_span = (-0.5, levels - 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
-    y_span = _span(analysis, "y_range", ys, 0.3 if len(data) < _FEW else 0.08)
+    y_span = _span(analysis, "y_range", ys, 0.3 if len(data) < _FEW and not tight else 0.08)
     if state.y_range is None and 0 < len(data) < _FEW and not data.inputs[1:]:
         y_span = _with_bands(in_the_end(analysis), y_span)
     return x_span, y_span
@@ -92,7 +110,7 @@ class Section:
             self._places = np.repeat(np.arange(len(self.variable.levels), dtype=float), 2)
             self.x = self._places + np.resize([-0.5, 0.5], len(self._places))
         else:
-            self.x = self._places = np.linspace(*span, _resolution(analysis, span))
+            self.x = self._places = np.linspace(*span, resolution(analysis, span))
             if not analysis.straight:  # A formula may have no value past the data, as sqrt has not.
                 self.x = self._places = self.x[np.isfinite(self.features).all(axis=1)]
                 self.features = self.features[np.isfinite(self.features).all(axis=1)]
@@ -143,7 +161,7 @@ def _held(analysis: Analysis, values: Array) -> Array:
     return rows
 
 
-def _resolution(analysis: Analysis, span: Span) -> int:
+def resolution(analysis: Analysis, span: Span) -> int:
     """Return enough points to follow the finest wiggle of the bases, and no more than pixels."""
     shown, length = analysis.data.inputs[analysis.state.effect].expression, span[1] - span[0]
     steps = [b.step for b in analysis.design.blocks if b.step and b.factor.source == shown]

@@ -50,6 +50,13 @@ def _anscombe(number: int, title: str, assumption: str, story: str) -> Scenario:
     )
 
 
+def _textbook(table: str, title: str, story: str, state: str, credit: str) -> Scenario:
+    state = f"lead=answer&defaults=table&{state}"
+    return Scenario(title, "Worked analyses", story, state, table=f"{table}.csv", credit=credit)
+
+
+_GELMAN = "Gelman, Hill and Vehtari, Regression and Other Stories (2020)"
+
 SCENARIOS = {
     "line": Scenario(
         "A straight line",
@@ -185,5 +192,40 @@ SCENARIOS = {
         "&hide=least_squares,plug_in,samples",
         table="co2.csv",
         credit="Keeling and Whorf (2004), Scripps Institution of Oceanography.",
+    ),
+    "electric": _textbook(
+        "electric",
+        "A randomised trial",
+        "Classes were drawn by lot to watch a reading programme (treatment = 1), or not.",
+        "formula=post_test ~ treatment + pre_test + C(grade)",
+        f"From {_GELMAN}.",
+    ),
+    "kidiq": _textbook(
+        "kidiq",
+        "An interaction",
+        "A child's score rises with the mother's IQ, but less if she finished high school.",
+        "formula=kid_score ~ mom_hs * mom_iq&at=1,100",
+        f"From {_GELMAN}.",
+    ),
+    "oxygen": _textbook(
+        "oxygen",
+        "Two programmes, by age",
+        "The change in oxygen uptake of twelve men, after aerobics or after running.",
+        'formula=uptake ~ C(program, "running") * age&at=0,25',
+        "From Hoff, A First Course in Bayesian Statistical Methods (2009), chapter 9.",
+    ),
+    "hogg": _textbook(
+        "hogg",
+        "A line through error bars",
+        "Each point has its own error bar. Empty the Rows box to let four outliers in.",
+        "formula=y ~ x&where=id >= 5&errors=sigma_y",
+        "From Hogg, Bovy and Lang (2010), Table 1.",
+    ),
+    "massart": _textbook(
+        "massart",
+        "A calibration line",
+        "An instrument's reading y at six known concentrations x.",
+        "formula=y ~ x",
+        "From Massart and others (1997), by way of the R package chemCal.",
     ),
 }

@@ -45,7 +45,7 @@ class Worker:
                 needs = {"key": missing.key, "source": missing.source, "most_bytes": MAX_BYTES}
                 reply = {"error": str(missing), "needs": needs}
             except REFUSALS as error:
-                reply = {"error": str(error)}
+                reply = {"error": str(error), "position": getattr(error, "position", None)}
             store.keep_only(figure.analysis.state for figure, _ in self.open.values())
         return reply
 

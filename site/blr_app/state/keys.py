@@ -21,7 +21,7 @@ from blr_app.state.kinds import (
     whole,
     words,
 )
-from blr_app.state.names import ASSUMPTIONS, FOLDS, LAYERS, STEPS, TABS, VIEWS
+from blr_app.state.names import ASSUMPTIONS, FOLDS, LAYERS, STEPS, SURFACES_TAB, TABS, VIEWS
 from blr_app.state.plots import PLOTS
 
 T = TypeVar("T")
@@ -277,6 +277,18 @@ class Keys:
         SWITCH, False, "One point at a time", "Shows the last posterior as the next point's prior."
     )
     effect = Key(whole(0, MOST_WEIGHTS), 0, "Input shown", "The input on the x axis, from 0.")
+    focus = Key[str | None](
+        NAME,
+        None,
+        "Effect of",
+        "The input whose effect the headline gives. Left out, the app picks.",
+    )
+    standardised = Key(
+        SWITCH, False, "Standardised", "Gives estimates in SDs of y, for one SD of each term."
+    )
+    row = Key[int | None](
+        whole(1, 10**9), None, "Row", "The row that is pointed at, counted from 1 under the names."
+    )
     draws = Key(whole(0, 5000), 0, "Draws", "How many simulated observations to pile up.")
     assumption = Key(
         choice(ASSUMPTIONS),
@@ -309,6 +321,19 @@ class Keys:
     worked = Key(SWITCH, False, "Working shown", "Whether an exercise shows its working.")
 
     # The picture
+    lead = Key[str | None](
+        choice({"answer": "The answer", "picture": "Bayes' rule"}),
+        None,
+        "Lead with",
+        "What the page opens on. Left out, the answer for a table of your own.",
+    )
+    adjusted = Key(
+        SWITCH,
+        True,
+        "Adjusted points",
+        "Draws each point as if its other inputs were those under Predict. Off for the answer.",
+    )
+    colour = Key[str | None](NAME, None, "Colour by", "The group that colours unadjusted rows.")
     x_range = Key[Numbers | None](spans(1), None, "x axis", "The data plot's x axis.")
     y_range = Key[Numbers | None](spans(1), None, "y axis", "The data plot's y axis.")
     weight_range = Key[Numbers | None](
@@ -323,7 +348,12 @@ class Keys:
     hide = Key[Names](
         some_of(choice(LAYERS)), ("least_squares", "plug_in"), "Layers", "The layers left undrawn."
     )
-    tab = Key(choice({"none": "None", **TABS}), "none", "Tab", "The view open under the plots.")
+    tab = Key(
+        choice({"none": "None", **TABS, **SURFACES_TAB}),
+        "none",
+        "Tab",
+        "The view open under the plots.",
+    )
     unfold = Key[Names](
         some_of(choice(FOLDS)), (), "Open groups", "The controls that are unfolded."
     )
@@ -350,7 +380,7 @@ class Keys:
 KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if isinstance(key, Key)}
 
 _NO_CONTROL = "v x y data file sheet encoding separator header turn formats logs truth prior_auto"
-_NO_CONTROL += " placed removed y_sd levels without prior_off defaults aside"
+_NO_CONTROL += " placed removed lead row y_sd levels without prior_off defaults aside"
 _NO_CONTROL += (
     " question answer earlier homework worked page tabulate tab unfold views only controls"
 )

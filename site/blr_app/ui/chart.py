@@ -142,6 +142,11 @@ class Chart:
         across, up = np.broadcast_arrays(self._x(x), self._y(ys))
         self._draw("lines", name, label, style, xs=list(across), ys=list(up))
 
+    def paths(self, name: str, label: str, xs: Rows, ys: Rows, style: Style) -> None:
+        """Draw lines that differ in length."""
+        across, up = list(map(self._x, xs)), list(map(self._y, ys))
+        self._draw("lines", name, label, style, xs=across, ys=up)
+
     def band(
         self, name: str, label: str, x: ArrayLike, low: ArrayLike, high: ArrayLike, style: Style
     ) -> None:

@@ -7,7 +7,8 @@ from bokeh.models import MultiLine, Quad, Scatter, Segment, Text, VArea
 from bokeh.models.glyph import Glyph
 from bokeh.models.glyphs import Patches
 
-Colour = Literal["prior", "likelihood", "posterior", "prediction", "probe", "ink", "muted"]
+Group = Literal["group-1", "group-2", "group-3", "group-4", "group-5", "group-6"]
+Colour = Literal["prior", "likelihood", "posterior", "prediction", "probe", "ink", "muted", Group]
 Marker = Literal["circle", "square", "diamond", "triangle", "cross", "x"]
 
 

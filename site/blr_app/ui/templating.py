@@ -32,6 +32,7 @@ _environment.filters |= {
     "boxed": wording.boxed,
     "elided": wording.elided,
     "percent": wording.percent,
+    "chance": wording.chance,
     "counted": wording.counted,
     "subscript": wording.subscript,
 }

@@ -40,6 +40,14 @@ def percent(fraction: float) -> str:
     return f"{100 * fraction:.9g}%"
 
 
+def chance(probability: float) -> str:
+    """Return a probability as a percentage, which is never rounded to certainty."""
+    doubt = min(probability, 1 - probability)
+    if doubt < 0.00005:
+        return "> 99.99%" if probability > 0.5 else "< 0.01%"
+    return f"{100 * probability:.{2 if doubt < 0.001 else 1 if doubt < 0.1 else 0}f}%"
+
+
 def shortened(text: str, most: int) -> str:
     """Cut the middle out of a long name: its two ends tell most."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 + 1 :]}"

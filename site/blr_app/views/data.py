@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from blr_app.analysis import Analysis, section
+from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.axis_ranges import around
 from blr_app.analysis.section import Points, Section
 from blr_app.data import editing
+from blr_app.data.store import has_table
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Style
@@ -14,8 +15,32 @@ from blr_app.views.marks import data_axes, draw_points, settings
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
+    state, chart = analysis.state, canvas.chart("data")
+    several, grouped = len(analysis.data.inputs) > 1, plotted.by_group(analysis)
+    keys, held = ["effect", "adjusted"] * several, list(range(len(analysis.data.inputs)))
+    if grouped:
+        from blr_app.views.grouped import draw_groups
+
+        groups = draw_groups(chart, analysis)
+        held = groups.held
+        keys[1:1] = ["colour"] * (len(groups.colourable) > 1)
+    else:
+        _along_one_input(chart, analysis, canvas)
+    editable = not grouped and editing.by_pointer(analysis) and chart.shows("points")
+    beside = several and state.lead != "answer"
+    places = settings(analysis) if several else []
+    return {
+        "chart": chart,
+        "fitted": _observed_against_predicted(canvas, analysis) if beside else None,
+        "editable": editable and not (state.lead == "answer" and has_table(state)),
+        "controls": canvas.controls(analysis, *keys),
+        "held": [] if analysis.trouble else [places[j] for j in held if j != state.effect],
+        "grouped": grouped,
+    }
+
+
+def _along_one_input(chart: Chart, analysis: Analysis, canvas: Canvas) -> None:
     state, data = analysis.state, analysis.data
-    chart = canvas.chart("data")
     points = section.points(analysis)
     across = data_axes(chart, analysis, _description(analysis) if canvas.words else "")
     if not analysis.trouble:
@@ -33,14 +58,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         ring = Style("likelihood", 0, 2.5, edge=1, size=17)
         chart.points("latest", "Latest point", points.x[-1], points.y[-1], ring)
     draw_points(chart, analysis, points)
-    several = len(data.inputs) > 1
-    return {
-        "chart": chart,
-        "fitted": _observed_against_predicted(canvas, analysis) if several else None,
-        "editable": editing.by_pointer(analysis) and chart.shows("points"),
-        "effect": canvas.controls(analysis, "effect") if several else [],
-        "held": _held(analysis),
-    }
 
 
 def _belief(chart: Chart, analysis: Analysis, across: Section) -> None:
@@ -88,15 +105,11 @@ def _observed_against_predicted(canvas: Canvas, analysis: Analysis) -> Chart | N
     return chart
 
 
-def _held(analysis: Analysis) -> list[str]:
-    """Say where each input that is not on the x axis is held."""
-    return [text for i, text in enumerate(settings(analysis)) if i != analysis.state.effect]
-
-
 def _description(analysis: Analysis) -> str:
     data = analysis.data
     across = data.inputs[analysis.state.effect].name
-    start = f"{counted(analysis.n, 'point')} of {data.target.name} against {across}"
+    noun = "adjusted point" if section.adjusts(analysis) else "point"
+    start = f"{counted(analysis.n, noun)} of {data.target.name} against {across}"
     if analysis.trouble:
         return f"{start}, with no fitted curve."
     low, high = analysis.curve(analysis.at[None]).interval(analysis.state.level)

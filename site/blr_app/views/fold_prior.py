@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from blr_app.analysis import Analysis
 from blr_app.ui.canvas import Canvas
+from blr_app.ui.screen import has_sliders
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
@@ -12,6 +13,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     if "priors" in state.values and not state.prior_off:
         controls += canvas.controls(analysis, "priors")
     if not state.flat:
+        controls += [] if has_sliders(state) else canvas.controls(analysis, "prior_sd")
         controls += canvas.controls(analysis, "scale", "prior_mean")
     if state.prior_cov is not None:
         controls += canvas.controls(analysis, "prior_cov")

@@ -1,8 +1,10 @@
 """Axes and points that every plot of y against x shares."""
 
-from blr_app.analysis import Analysis, section
+from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.axis_ranges import Span
+from blr_app.analysis.plotted import Plotted
 from blr_app.analysis.section import Points, Section
+from blr_app.data.dataset import Array
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.date_ticks import date_ticks
 from blr_app.ui.style import Style
@@ -38,9 +40,39 @@ def data_axes(chart: Chart, analysis: Analysis, description: str) -> Section:
 
 
 def draw_points(chart: Chart, analysis: Analysis, points: Points) -> None:
-    count, rows = len(points.x), len(analysis.data)
-    label = (
-        "Points" if count == analysis.n else f"{count:,} of {analysis.n:,} points; all are fitted"
-    )
-    size, alpha = (8, 0.85) if rows <= 120 else (5, 0.55) if rows <= 600 else (3, 0.4)
+    """Draw the rows of a plot along one input, with any error bars and any that are left out."""
+    if analysis.data.errors is not None:
+        errors = analysis.data.errors[section.drawn_rows(analysis.n)]
+        draw_error_bars(chart, points.x, points.y, errors)
+    draw_left_out(chart, plotted.unused(analysis, grouped=False))
+    label = sampled(analysis, "Adjusted points" if section.adjusts(analysis) else "Points")
+    size, alpha = dots(len(analysis.data))
     chart.points("points", label, points.x, points.y, Style("ink", alpha, size=size, on_top=True))
+
+
+def dots(rows: int) -> tuple[float, float]:
+    """Return the size and the opacity that suit so many points."""
+    return (8, 0.85) if rows <= 120 else (5, 0.55) if rows <= 600 else (3, 0.4)
+
+
+def sampled(analysis: Analysis, label: str) -> str:
+    if analysis.n <= section.MOST_DRAWN:
+        return label
+    return f"{section.MOST_DRAWN:,} of {analysis.n:,} {label.lower()}; all are fitted"
+
+
+def draw_error_bars(chart: Chart, x: Array, y: Array, errors: Array | None) -> None:
+    if errors is not None and chart.shows("points"):
+        ends, style = (y - errors, y + errors), Style("ink", 0.7, 1.2)
+        chart.segments("error_bars", "Error bars, ±1 SD", (x, x), ends, style)
+
+
+def draw_left_out(chart: Chart, rows: Plotted | None) -> None:
+    if rows is None or not chart.shows("points"):
+        return
+    if rows.errors is not None:
+        ends = (rows.y - rows.errors, rows.y + rows.errors)
+        chart.segments("left_out_bars", "", (rows.x, rows.x), ends, Style("muted", 0.4, 1))
+    size, alpha = dots(len(rows.x))
+    style = Style("muted", 0, 1.4, edge=alpha, marker="x", size=size + 2)
+    chart.points("left_out", "Left out", rows.x, rows.y, style)

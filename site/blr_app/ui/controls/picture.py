@@ -47,8 +47,9 @@ def _pair(analysis: Analysis) -> Control:
 
 def _effect(analysis: Analysis) -> Control:
     axes = {"x_range": None, "y_range": None}
+    first = 0 if analysis.state.lead == "answer" else None  # There, left out is the app's choice.
     options = (
-        Option(variable.name, {"effect": i or None, **axes}, i == analysis.state.effect)
+        Option(variable.name, {"effect": i or first, **axes}, i == analysis.state.effect)
         for i, variable in enumerate(analysis.data.inputs)
     )
     return Control(KEYS["effect"], "menu", options=tuple(options))

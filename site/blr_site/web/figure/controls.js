@@ -4,6 +4,7 @@
  */
 
 import { attendTo, moveOnEnter } from "./attention.js";
+import { commitOnEnter, isRefused, pointAt } from "./mistakes.js";
 
 /** @typedef {import("./queue.js").Request} Request */
 
@@ -26,8 +27,10 @@ export class Controls {
    * @param {HTMLElement} root
    * @param {(request: Request) => Promise<boolean>} send Resolves to whether Python agreed.
    * @param {(control: Element) => void} refresh Puts a control back to what Python last said.
+   * @param {(request: Request) => Promise<unknown>} attempt Like `send`, but rejects in silence.
    */
-  constructor(root, send, refresh) {
+  constructor(root, send, refresh, attempt) {
+    this.attempt = attempt;
     this.refresh = refresh;
     this.root = root;
     this.send = send;
@@ -37,6 +40,9 @@ export class Controls {
     root.addEventListener("keydown", (event) => {
       this.#keyIsDown = true;
       moveOnEnter(event);
+      commitOnEnter(event);
+      const box = /** @type {Element} */ (event.target);
+      if (event.key === "Escape" && box.matches("[data-keep]")) this.#settle([box]);
     });
     root.addEventListener("keyup", () => this.#release());
     root.addEventListener("pointerup", () => setTimeout(() => this.#release()));
@@ -44,8 +50,18 @@ export class Controls {
     root.addEventListener("focusout", ({ target }) => this.#left(target));
   }
 
-  /** @param {Element} control */
-  inUse = (control) => this.#touched.has(control);
+  /**
+   * Refused text stays until it is mended, or until something else changes what it was to replace.
+   * @param {Element} control
+   * @param {Element} next
+   */
+  inUse = (control, next) => {
+    if (isRefused(control) && control.textContent !== next.textContent) {
+      this.#touched.delete(control);
+      pointAt(control, null);
+    }
+    return this.#touched.has(control);
+  };
 
   stop() {
     if (!this.#playing) return;
@@ -96,6 +112,12 @@ export class Controls {
     const value = control.type === "checkbox" ? control.checked : control.value;
     const sent = {};
     this.#touched.set(control, sent);
+    if ("keep" in control.dataset) {
+      const request = { ...control.dataset, value };
+      const refusal = await this.attempt(request).then(() => null, (error) => error);
+      if (this.#touched.get(control) !== sent) return;
+      return refusal ? pointAt(control, refusal) : this.#settle([control]);
+    }
     const agreed = await this.send({ ...control.dataset, value });
     if (this.#touched.get(control) !== sent) return;
     // A mistyped value stays in its box for mending, until the focus leaves.
@@ -123,7 +145,9 @@ export class Controls {
     if (!(control instanceof HTMLElement)) return;
     if (this.#sliders.has(control)) {
       if (this.#keyIsDown) this.#release(); // The key will come up somewhere else.
-    } else if (this.#touched.get(control) === "typing") this.#settle([control]);
+    } else if (this.#touched.get(control) === "typing" && !isRefused(control)) {
+      this.#settle([control]);
+    }
   }
 
   /**
@@ -133,6 +157,7 @@ export class Controls {
   #settle(controls) {
     for (const control of controls) {
       this.#touched.delete(control);
+      if (isRefused(control)) pointAt(control, null);
       this.refresh(control);
     }
   }

@@ -19,6 +19,8 @@ import { Steps } from "./steps.js";
 class Refusal extends Error {
   /** @type {import("./open-tables.js").Need | undefined} The table that was lacking, if one was. */
   needs;
+  /** @type {number | null | undefined} The place in a formula or condition that is at fault. */
+  position;
 }
 
 const NAMES_A_FILE = /(^|&)file=/;
@@ -55,6 +57,7 @@ export class BlrFigure extends HTMLElement {
     this.#shell.stage,
     (request) => this.perform(request),
     (control) => this.#stage.refresh(control),
+    (request) => this.request(request).then(() => this.#shell.mistake("")),
   );
   #shortcuts = new Shortcuts(this.#shell.stage);
   /** @type {Stage} */ #stage = new Stage(this.#shell.stage, this.#controls.inUse);
@@ -323,7 +326,8 @@ export class BlrFigure extends HTMLElement {
         );
         free(bytes);
       }
-      if (reply.error) throw Object.assign(new Refusal(reply.error), { needs: reply.needs });
+      const { needs, position } = reply;
+      if (reply.error) throw Object.assign(new Refusal(reply.error), { needs, position });
       return reply;
     } finally {
       if (figure === this.#id) this.#shell.progress("");

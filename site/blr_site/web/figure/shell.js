@@ -1,6 +1,7 @@
 /** The parts of a figure that are there without Python: styles, progress and messages. */
 
 import palette from "../../../blr_app/ui/palette.css";
+import answer from "../styles/answer.css";
 import controls from "../styles/controls.css";
 import exercise from "../styles/exercise.css";
 import layout from "../styles/figure.css";
@@ -16,7 +17,7 @@ import markup from "./shell.html";
 const SETTLE_MS = 600;
 const sheet = new CSSStyleSheet();
 const layouts = [layout, phone, present];
-const parts = [views, questions, exercise, files, share];
+const parts = [views, questions, exercise, files, share, answer];
 sheet.replaceSync([palette, controls, ...layouts, ...parts, framed].join("\n"));
 
 export class Shell {

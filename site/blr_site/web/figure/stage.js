@@ -17,7 +17,8 @@ export class Stage {
 
   /**
    * @param {HTMLElement} host
-   * @param {(control: Element) => boolean} inUse Whether a control's value is the user's for now.
+   * @param {(control: Element, next: Element) => boolean} inUse Whether a control's value is the
+   *   user's for now, and so is not to become that of `next`.
    */
   constructor(host, inUse) {
     this.host = host;
@@ -131,7 +132,7 @@ export class Stage {
         if (from instanceof HTMLDetailsElement || from instanceof HTMLDialogElement) {
           to.toggleAttribute("open", from.open);
         }
-        if (!this.inUse(from)) return true;
+        if (!this.inUse(from, to)) return true;
         const text = to.getAttribute("aria-valuetext");
         if (text) from.setAttribute("aria-valuetext", text);
         return false;

@@ -1,0 +1,51 @@
+"""What a table's page leads with: one input's effect, and each term's estimate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import blr_core as blr
+from blr_app.analysis.analysis import Analysis
+from blr_app.data.dataset import Array
+from blr_core.inference import effects
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    """Some distributions as a table gives them. `above` is the probability of more than 0."""
+
+    mean: Array
+    low: Array
+    high: Array
+    above: Array
+
+    @classmethod
+    def of(cls, each: blr.Pointwise, level: float) -> "Summaries":
+        return cls(each.mean, *each.interval(level), 1 - each.cdf(0.0))
+
+
+def focus(analysis: Analysis) -> int | None:
+    """Return the input whose effect is told: the user's, or one with two values, or the first."""
+    data, able = analysis.data, effects.inputs_with_weights(analysis.fit)
+    named = [j for j in able if data.inputs[j].column == analysis.state.focus]
+    arms = [j for j in able if data.discrete[j] and len(data.inputs[j].levels) in (0, 2)]
+    return next(iter(named or arms or able), None)
+
+
+def effect(analysis: Analysis) -> effects.Effect | None:
+    which = focus(analysis)
+    return None if which is None else effects.effect(analysis.fitted, which, analysis.at)
+
+
+def each_weight(analysis: Analysis) -> blr.Pointwise:
+    """Return the weights' own distributions, standardised if that is asked for."""
+    if analysis.state.standardised:
+        return effects.standardised(analysis.fitted)
+    return analysis.weights.pointwise(np.eye(analysis.design.size))
+
+
+def noise(analysis: Analysis) -> tuple[float, float, float]:
+    """Return σ's mean, or its scale if it has no mean, and then its interval."""
+    sd = analysis.fitted.noise
+    mean = sd.mean if np.isfinite(sd.mean) else analysis.noise_sd
+    return mean, *sd.interval(analysis.state.level)
