@@ -57,8 +57,9 @@ class Analysis:
                 flat = state.put(dict.fromkeys(PRIOR_KEYS)).under(chosen)
                 chosen["noise_sd"] = defaults.noise_guess(self._fit(model_of(flat, self.source)))
         self.state = state.under(chosen | bars | page.choices(state, self.data))
-        self.model: blr.Model = model_of(self.state, self.source) if self.table_defaults else model
-        self.fit = self._fit(self.model, self.n)
+        model = model_of(self.state, self.source) if self.table_defaults else model
+        self.fit = self._fit(model, self.n)
+        self.model: blr.Model = self.fit.model
         self.design = self.fit.design
 
     def _fit(self, model: blr.Model, n: int | None = None) -> blr.Fit:
@@ -85,6 +86,8 @@ class Analysis:
             raise InputError(f"pair needs weights from 0 to {size - 1}, and has {max(state.pair)}.")
         if state.effect >= inputs:
             raise InputError(f"effect needs an input from 0 to {inputs - 1}, not {state.effect}.")
+        if state.versus is not None:
+            self.case(state.versus, "versus")
         _ = self.design.to_data, self.prior, self.at, self.trouble
         return self
 
@@ -176,23 +179,28 @@ class Analysis:
     @cached_property
     def at(self) -> Array:
         """The inputs at which to predict, as the model holds them. Left out, a typical case."""
-        inputs, at = self.data.inputs, self.state.at
-        if at is None:
-            return self.fit.regression.typical
+        at = self.state.at
+        return self.fit.regression.typical if at is None else self.case(at, "at")
+
+    def case(self, at: tuple[float, ...], key: str) -> Array:
+        """Return a key's value for each input as the model holds it."""
+        inputs = self.data.inputs
         if len(at) != len(inputs):
-            raise InputError(f"at needs {counted(len(inputs), 'number')}, and has {len(at)}.")
+            raise InputError(f"{key} needs {counted(len(inputs), 'number')}, and has {len(at)}.")
         for variable, value in zip(inputs, at, strict=True):
             name, levels = quoted(variable.column), len(variable.levels)
             if levels and value not in range(-variable.grouping, levels):
                 raise InputError(
-                    f"at needs a level of {name}, a whole number from 0 to {levels - 1},"
+                    f"{key} needs a level of {name}, a whole number from 0 to {levels - 1},"
                     f" and has {value:g}."
                 )
             if variable.logged and value <= 0:
-                raise InputError(f"at needs a positive {name} for its log, and has {value:g}.")
+                raise InputError(f"{key} needs a positive {name} for its log, and has {value:g}.")
         row = np.array([np.log(x) if v.logged else x for v, x in zip(inputs, at, strict=True)])
-        if not np.isfinite(self.design.features(row[None])).all():
-            raise InputError("The formula has no value at these inputs. Predict at others.")
+        if not self.design.defined(row[None])[0]:
+            raise InputError(
+                "The model's terms are undefined or too large at these inputs. Try others."
+            )
         return row
 
     @property

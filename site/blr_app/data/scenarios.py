@@ -128,7 +128,8 @@ SCENARIOS = {
     "degree": Scenario(
         "Choosing a degree",
         "Questioning the model",
-        "Higher degrees fit the points as well, yet the Evidence view below prefers a cubic.",
+        "Higher degrees fit the points as well, yet at these SDs the Evidence view below prefers a"
+        " cubic. Let it choose the SDs too, and ten points pass for pure noise.",
         "target=t&inputs=x&basis=polynomial&degree=3&prior_sd=31.622776601683793&noise_sd=0.3"
         f"&tab=evidence&{_SINE_FRAME}",
         table="curvefitting.csv",
@@ -211,7 +212,7 @@ SCENARIOS = {
         "oxygen",
         "Two programmes, by age",
         "The change in oxygen uptake of twelve men, after aerobics or after running.",
-        'formula=uptake ~ C(program, "running") * age&at=0,25',
+        'formula=uptake ~ C(program, "running") * age&at=0,25&tab=ask',
         "From Hoff, A First Course in Bayesian Statistical Methods (2009), chapter 9.",
     ),
     "hogg": _textbook(
@@ -225,7 +226,7 @@ SCENARIOS = {
         "massart",
         "A calibration line",
         "An instrument's reading y at six known concentrations x.",
-        "formula=y ~ x",
+        "formula=y ~ x&ask=input&reading=15&tab=ask",
         "From Massart and others (1997), by way of the R package chemCal.",
     ),
 }

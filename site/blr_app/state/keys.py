@@ -21,7 +21,16 @@ from blr_app.state.kinds import (
     whole,
     words,
 )
-from blr_app.state.names import ASSUMPTIONS, FOLDS, LAYERS, STEPS, SURFACES_TAB, TABS, VIEWS
+from blr_app.state.names import (
+    ASSUMPTIONS,
+    FOLDS,
+    LAYERS,
+    QUESTIONS,
+    STEPS,
+    SURFACES_TAB,
+    TABS,
+    VIEWS,
+)
 from blr_app.state.plots import PLOTS
 
 T = TypeVar("T")
@@ -263,6 +272,17 @@ class Keys:
     )
     at = Key[Numbers | None](
         PER_WEIGHT, None, "Predict at", "One number for each input; for text, its level from 0."
+    )
+    ask = Key(
+        choice(QUESTIONS), "difference", "Question", "What the Ask view asks about the case `at`."
+    )
+    versus = Key[Numbers | None](
+        PER_WEIGHT, None, "Compared with", "The second case of a difference, given as `at` is."
+    )
+    about = Key[str | None](NAME, None, "Along", "The input of a slope or a calibration.")
+    reading = Key[float | None](number(), None, "Reading", "The observed y of a calibration.")
+    threshold = Key[float | None](
+        number(), None, "Shade above", "The value above which the answer's probability is given."
     )
     probe = Key[Numbers | None](PER_WEIGHT, None, "Probe", "Weights to try, one number for each.")
     pair = Key[tuple[int, ...]](

@@ -7,9 +7,11 @@ GROUPS = {
     "Model": {
         "weights": "Weights",
         "basis": "Basis",
+        "before": "Before the data",
     },
     "Predict": {
         "predict": "Predict",
+        "ask": "Ask a question",
     },
     "Compare": {
         "evidence": "Evidence",
@@ -52,6 +54,13 @@ LAYERS = {
     "plug_in": "Plug-in band",
     "least_squares": "Least squares",
     "truth": "Truth",
+}
+
+QUESTIONS = {
+    "difference": "How do two cases differ?",
+    "slope": "How steep is the curve?",
+    "above": "Will a new value be above…?",
+    "input": "What input gave a reading?",
 }
 
 ASSUMPTIONS = {

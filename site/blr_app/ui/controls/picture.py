@@ -4,7 +4,7 @@ from functools import partial
 
 from blr_app.analysis import Analysis, section
 from blr_app.analysis.plane import plane_of
-from blr_app.data.dataset import Variable
+from blr_app.data.dataset import Array, Variable
 from blr_app.data.typed_cells import as_typed, column_of, read_cell
 from blr_app.state import KEYS, State
 from blr_app.state.names import LAYERS
@@ -20,12 +20,12 @@ from blr_app.ui.controls.forms import (
 )
 
 
-def _at(analysis: Analysis) -> tuple[Box, ...]:
-    inputs = analysis.data.inputs
-    values = analysis.state.at or [
-        v.from_model(x) for v, x in zip(inputs, analysis.at, strict=True)
-    ]
-    return tuple(_input(analysis.state, v, float(x)) for v, x in zip(inputs, values, strict=True))
+def case_boxes(analysis: Analysis, case: Array) -> tuple[Box, ...]:
+    """Return a box for each input of a case, in its column's own units."""
+    return tuple(
+        _input(analysis.state, v, float(f"{v.from_model(x):.12g}") if v.logged else x)
+        for v, x in zip(analysis.data.inputs, case.tolist(), strict=True)
+    )
 
 
 def _input(state: State, variable: Variable, value: float) -> Box:
@@ -64,7 +64,7 @@ CONTROLS: dict[str, Maker] = {
     "pair": _pair,
     "effect": _effect,
     "hide": _layers,
-    "at": of_boxes("at", _at),
+    "at": of_boxes("at", lambda a: case_boxes(a, a.at)),
     "probe": of_boxes("probe", _probe),
     "x_range": of_boxes("x_range", lambda a: ends(section.spans(a)[0])),
     "y_range": of_boxes("y_range", lambda a: ends(section.spans(a)[1])),

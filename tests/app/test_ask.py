@@ -1,0 +1,91 @@
+"""The questions on the page, and the curves before the data."""
+
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy import stats
+
+from blr_app.analysis.question import Question
+from tests.app.driver import Driver
+from tests.app.uploads import PENGUINS
+
+KIDS = pd.read_csv(PENGUINS.with_name("kidiq.csv"))
+
+
+def answer_of(state):
+    driver = Driver(f"{state}&tab=ask")
+    return driver, Question(driver.figure.analysis).answer
+
+
+def sentence(driver):
+    text = re.search(r'id="asked-answer".*?>(.*?)</p>', driver.html(), re.S)[1]
+    return " ".join(html.unescape(re.sub(r"<.*?>", "", text)).split())
+
+
+def shaded_area(driver):
+    band = driver.drawn("asked", "shaded")
+    return np.trapezoid(band["y2"], band["x"])
+
+
+def test_a_slope_within_a_group():
+    driver, found = answer_of("scenario=kidiq&ask=slope&at=1,100&threshold=0.5")
+    wanted = (
+        smf.ols("kid_score ~ mom_hs * mom_iq", KIDS).fit().t_test("mom_iq + mom_hs:mom_iq = 0.5")
+    )
+    assert found.interval == pytest.approx(wanted.conf_int()[0])
+    above = stats.t.cdf(wanted.tvalue.item(), 430)
+    assert found.probability == pytest.approx(above)
+    assert shaded_area(driver) == pytest.approx(above, abs=2e-3)
+    assert "along mom_iq at mom_hs = 1 is 0.485" in sentence(driver)
+
+
+def test_the_chance_that_a_logged_target_is_above_a_value_in_its_own_units():
+    driver, found = answer_of(
+        "scenario=kidiq&formula=log(kid_score) ~ mom_iq&ask=above&at=120&threshold=100"
+    )
+    new = smf.ols("np.log(kid_score) ~ mom_iq", KIDS).fit().get_prediction({"mom_iq": [120]})
+    above = stats.t.sf(np.log(100), 432, new.predicted_mean, new.se_obs).item()
+    assert found.probability == pytest.approx(above)
+    assert found.estimate == pytest.approx(np.exp(new.predicted_mean.item()))
+    assert shaded_area(driver) == pytest.approx(above, abs=2e-3)
+
+
+def test_a_calibrations_density_holds_its_interval():
+    driver, found = answer_of("scenario=massart&ask=input&reading=15")
+    assert (found.estimate, *found.interval) == pytest.approx(
+        (6.09381, 0.96687, 10.83744), abs=1e-5
+    )
+    assert shaded_area(driver) == pytest.approx(0.95, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        ("scenario=kidiq&at=1,100&versus=1,100", "exactly 0"),
+        ("scenario=anscombe_2&basis=polynomial&degree=2&ask=input&reading=9", "more than once"),
+        ("scenario=oxygen&formula=uptake ~ program&ask=slope", "the model has none"),
+    ],
+)
+def test_a_question_with_no_answer_says_why_and_keeps_its_menu(state, words):
+    page = Driver(f"{state}&tab=ask").html()
+    assert words in page and 'data-key="ask"' in page
+
+
+def test_a_question_does_not_outlive_the_columns_that_it_was_about():
+    driver = Driver("scenario=kidiq&at=1,100&versus=0,90&threshold=5&tab=ask")
+    driver.set(formula="mom_iq ~ mom_age")
+    assert driver.state.given.keys() == {"scenario", "formula", "tab"}
+
+
+def test_an_absurd_prior_draws_absurd_curves():
+    driver = Driver("scenario=kidiq&formula=kid_score ~ mom_iq&tab=before")
+    assert "claims nothing" in driver.html()
+    driver.set(priors=[["intercept", 0, 1], ["mom_iq", 50, 10]])
+    curves = driver.drawn("before", "prior_curves")
+    slopes = [np.polyfit(x, y, 1)[0] for x, y in zip(curves["xs"], curves["ys"], strict=True)]
+    assert stats.kstest(slopes, stats.norm(50, 10).cdf).pvalue > 0.01
+    assert driver.plots()["before"].y_range.end > 20 * KIDS.kid_score.max()
