@@ -10,8 +10,8 @@ from blr_core.numerics.draws import normal_draws
 def prior_draws(fit: Fit, count: int, seed: int) -> Array:
     """Return working weights, a row for each draw.
 
-    A flat prior cannot be drawn from. So in each draw, a weight that has one takes its
-    least-squares value given the others, over all the rows.
+    A flat prior cannot be drawn from. So a weight that has one is 0, except for the intercept,
+    which then takes each curve through the centre of the rows.
     """
     if not fit.model.conjugate.flat:
         return fit.prior.belief.weights.sample(count, seed)
@@ -20,8 +20,7 @@ def prior_draws(fit: Fit, count: int, seed: int) -> Array:
     weights = np.zeros((design.size, count))
     weights[stated] = (means + sds * normal_draws(seed, (count, len(stated)))).T
     working = design.to_working(weights)
-    free = np.linalg.qr(np.delete(design.to_working(np.eye(design.size)), stated, axis=1))[0]
     rows, target, *_ = fit.regression.summary(len(fit.rows)).reduced
-    if free.size and len(rows):
-        working = working + free @ np.linalg.lstsq(rows @ free, target[:, None] - rows @ working)[0]
+    if design.intercept and 0 not in stated and len(rows):
+        working[0] += rows[:, 0] @ (target[:, None] - rows @ working) / (rows[:, 0] @ rows[:, 0])
     return np.asarray(working.T, dtype=float)

@@ -47,7 +47,11 @@ def test_the_chance_that_a_logged_target_is_above_a_value_in_its_own_units():
     driver, found = answer_of(
         "scenario=kidiq&formula=log(kid_score) ~ mom_iq&ask=above&at=120&threshold=100"
     )
-    new = smf.ols("np.log(kid_score) ~ mom_iq", KIDS).fit().get_prediction({"mom_iq": [120]})
+    new = (
+        smf.ols("np.log(kid_score) ~ mom_iq", KIDS)
+        .fit()
+        .get_prediction(pd.DataFrame({"mom_iq": [120]}))
+    )
     above = stats.t.sf(np.log(100), 432, new.predicted_mean, new.se_obs).item()
     assert found.probability == pytest.approx(above)
     assert found.estimate == pytest.approx(np.exp(new.predicted_mean.item()))

@@ -16,10 +16,10 @@ from blr_app.ui.wording import number, percent
 
 NEEDS = (needs.posterior,)
 _CONTROLS = {
-    "difference": ("at", "versus", "threshold"),
-    "slope": ("about", "at", "threshold"),
-    "above": ("at", "threshold"),
-    "input": ("reading", "about", "held", "threshold"),
+    "difference": ("case", "versus", "threshold"),
+    "slope": ("about", "case", "threshold"),
+    "above": ("case", "threshold"),
+    "input": ("reading", "about", "case", "threshold"),
 }
 
 
@@ -27,7 +27,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     question, kind, data = Question(analysis), analysis.state.ask, analysis.data
     numeric = sum(not variable.levels for variable in data.inputs)
     keys = [key for key in _CONTROLS[kind] if key != "about" or numeric > 1]
-    keys = [key for key in keys if key != "held" or data.inputs[1:]]
+    keys = [key for key in keys if key != "case" or kind != "input" or data.inputs[1:]]
     variables: dict[str, object] = {"menu": canvas.controls(analysis, "ask")[0], "controls": []}
     try:
         answer = question.answer

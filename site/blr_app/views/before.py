@@ -50,6 +50,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "high": high,
         "target": data.target.name,
         "seen": data.ranges[-1] if len(data) else None,
-        "flat": flat,
+        "flat": [term for term in flat if term != "intercept"],
+        "centred": "intercept" in flat,
         "held": [text for j, text in enumerate(settings(analysis)) if j != analysis.state.effect],
     }

@@ -35,11 +35,11 @@ def _about(analysis: Analysis) -> Control:
     return Control(KEYS["about"], "menu", options=tuple(options))
 
 
-def _held(analysis: Analysis) -> Control:
-    """The boxes of `at`, without that of the input which a calibration looks for."""
-    along, boxes = _question(analysis).along, case_boxes(analysis, analysis.at)
-    shown = tuple(replace(box, hidden=j == along) for j, box in enumerate(boxes))
-    return Control(KEYS["at"], "boxes", boxes=shown)
+def _case(analysis: Analysis) -> Control:
+    """The boxes of `at`, without that of any input which a calibration looks for."""
+    sought = _question(analysis).along if analysis.state.ask == "input" else None
+    boxes = enumerate(case_boxes(analysis, analysis.at))
+    return Control(_CASE, "boxes", boxes=tuple(replace(b, hidden=j == sought) for j, b in boxes))
 
 
 def _number(name: str) -> Maker:
@@ -50,10 +50,13 @@ def _number(name: str) -> Maker:
     return make
 
 
+_CASE = replace(KEYS["at"], label="The case")
+_CASE.name = "at"
+
 CONTROLS: dict[str, Maker] = {
     "ask": _ask,
     "about": _about,
-    "held": _held,
+    "case": _case,
     "versus": of_boxes("versus", lambda a: case_boxes(a, _question(a).versus)),
     "threshold": _number("threshold"),
     "reading": _number("reading"),
