@@ -1,6 +1,7 @@
 """Changes made by hand to generated points. The rest stay generated, and follow the dials."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,21 +33,21 @@ class Edits:
         rows[origins == _BY_HAND] = self.points
         return rows
 
+    @lru_cache(maxsize=4)  # noqa: B019  # A drag asks twice, and only four small values are kept.
     def origins(self, count: int) -> np.ndarray:
         """Return for each row its index among `count` generated points, or −1 if it was placed."""
         if max(self.removed, default=0) > count:
             raise InputError(
                 f"removed needs points from 1 to {count}, and has {max(self.removed)}."
             )
-        kept = np.delete(np.arange(count), [number - 1 for number in self.removed])
-        places = self.placed[::3]
-        total = len(kept) + len(places)
-        by_hand = np.isin(np.arange(1, total + 1), places)
-        if by_hand.sum() < len(places) or list(places) != sorted(places):
+        removed, places = set(self.removed), list(self.placed[::3])
+        origins = [index for index in range(count) if index + 1 not in removed]
+        total = len(origins) + len(places)
+        if places != sorted(set(places).intersection(range(1, total + 1))):
             raise InputError(f"placed needs rows from 1 to {total}, each once and in order.")
-        origins = np.full(total, _BY_HAND)
-        origins[~by_hand] = kept
-        return origins
+        for place in places:
+            origins.insert(int(place) - 1, _BY_HAND)
+        return np.array(origins, dtype=np.intp)
 
     def leading_to(self, rows: Array, count: int) -> "Edits":
         """Return the edits that give `rows`: x, y, and the row's index before, or NaN if new."""
@@ -54,6 +55,6 @@ class Edits:
         origins = np.full(len(rows), _BY_HAND)
         origins[old] = self.origins(count)[rows[old, 2].astype(int)]
         places = np.flatnonzero(origins == _BY_HAND)
-        removed = np.flatnonzero(~np.isin(np.arange(count), origins)) + 1
+        removed = np.flatnonzero(np.bincount(origins + 1, minlength=count + 1)[1:] == 0) + 1
         placed = np.column_stack([places + 1, rows[places, :2]])
         return Edits(tuple(removed.tolist()), tuple(placed.ravel().tolist()))
