@@ -1,13 +1,21 @@
 """Tests of whether the data contradict a stated noise SD or a prior."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from blr_core.arguments import Array
+from blr_core.diagnostics.problems import Contradiction
+from blr_core.inference.belief import Belief
 from blr_core.inference.summary import Summary
 from blr_core.numerics.special import chi_squared_tails, f_tail
 from blr_core.numerics.triangular import largest_first, triangle
+
+if TYPE_CHECKING:
+    from blr_core.inference.fit import Fit
 
 _WILD = 1e-5  # A tail probability so small that chance is no explanation.
 # With many rows any σ is refuted. These ratios of SDs are those that matter to an interval.
@@ -41,3 +49,27 @@ def against_prior(
     mean = distance / overlap
     tail = f_tail(mean, overlap, dof) if dof else chi_squared_tails(distance, overlap)[1]
     return math.sqrt(mean) if tail < _WILD else None
+
+
+def contradictions(fit: Fit) -> tuple[Contradiction, ...]:
+    """Return what the rows of a proper fit rule out: what was said of σ, and then the prior."""
+    posterior, found = fit.posterior, []
+    if isinstance(posterior, Belief):
+        summary, known = fit.summary, posterior.dof is None
+        factor = against_noise(summary, fit.noise_sd) if known else None
+    else:
+        summary, known = posterior.whitened, posterior.assumed.fixed is not None
+        factor = posterior.against_noise()
+    if factor:
+        found.append(Contradiction("noise" if fit.rows.errors is None else "errors", factor))
+    rows, target = fit.prior_rows
+    sd, dof = fit.noise_sd, None
+    if summary.residual_sd and (not known or (found and found[0].factor > 1)):
+        sd, dof = summary.residual_sd, summary.n - summary.rank
+    if len(rows):
+        if fit.model.is_conjugate and not known:  # The prior widens with σ.
+            shrink = min(fit.prior.noise_sd / sd, 1)
+            rows, target = rows * shrink, target * shrink
+        if factor := against_prior(summary, rows, target, sd, dof):
+            found.append(Contradiction("prior", factor))
+    return tuple(found)

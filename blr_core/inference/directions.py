@@ -146,9 +146,13 @@ class Directions:
     def log_likelihood(self, owner: Indices, log_sd: Array) -> Array:
         """Return log p(y | σ), the weights integrated out, at a row of log σ for each owner."""
         precision = np.exp(-2 * log_sd)
-        ratios = self.strength[owner, None] ** 2 * precision[..., None]
-        misfit = self.leftover[owner, None] + (self.signal[owner, None] ** 2 / (1 + ratios)).sum(-1)
-        widening = np.log1p(ratios).sum(axis=-1)
+        # The directions come first, since NumPy sums along short rows slowly.
+        strengths, signals = (
+            each.T.take(owner, 1)[..., None] ** 2 for each in (self.strength, self.signal)
+        )
+        ratios = strengths * precision
+        misfit = self.leftover[owner, None] + (signals / (1 + ratios)).sum(axis=0)
+        widening = np.log1p(ratios).sum(axis=0)
         logs: Array = self._constant[owner, None] - (widening + misfit * precision) / 2
         return logs - self.spare * log_sd
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blr_core.arguments import MOST_WEIGHTS, Array, whole
-from blr_core.diagnostics.conflict import against_noise, against_prior
+from blr_core.diagnostics.conflict import contradictions
 from blr_core.diagnostics.problems import (
     Collapsed,
     Contradiction,
@@ -330,26 +330,7 @@ class Fit:
     @cached_property
     def contradictions(self) -> tuple[Contradiction, ...]:
         """What the data rule out: a known σ or error bars, and then the prior."""
-        if self.obstacle or self.n == 0:
-            return ()
-        posterior, found, known = self.posterior, [], self.noise.sd == 0
-        if isinstance(posterior, Belief):
-            summary, factor = self.summary, known and against_noise(self.summary, self.noise_sd)
-        else:
-            summary, factor = posterior.whitened, posterior.against_noise()
-        if factor:
-            found.append(Contradiction("noise" if self.rows.errors is None else "errors", factor))
-        rows, target = self.prior_rows
-        sd, dof = self.noise_sd, None
-        if summary.residual_sd and (not known or (found and found[0].factor > 1)):
-            sd, dof = summary.residual_sd, summary.n - summary.rank
-        if len(rows):
-            if self.model.is_conjugate and not known:  # The prior widens with σ.
-                shrink = min(self.prior.noise_sd / sd, 1)
-                rows, target = rows * shrink, target * shrink
-            if factor := against_prior(summary, rows, target, sd, dof):
-                found.append(Contradiction("prior", factor))
-        return tuple(found)
+        return () if self.obstacle or self.n == 0 else contradictions(self)
 
     @property
     def problems(self) -> tuple[Problem, ...]:

@@ -11,8 +11,7 @@ import numpy as np
 
 from blr_core.arguments import Array
 from blr_core.inference.tail_model import PROPOSAL_DOF, Peaks, TailModel
-from blr_core.numerics.draws import normal_draws, uniform_draws
-from blr_core.numerics.gamma_draws import gamma_draws
+from blr_core.numerics.bulk_draws import bulk_normal, bulk_uniform, gamma_draws
 from blr_core.numerics.quadrature import Indices, integrate
 
 KEPT, WARM_UP = 20, 5  # Draws in each chain.
@@ -44,7 +43,8 @@ class Chains(NamedTuple):
 @lru_cache(maxsize=2)
 def _standard_draws(seed: int, sweeps: int, chains: int, size: int) -> tuple[Array, Array]:
     """A drag reuses these, so that its fit moves with the data and not with the draws."""
-    return normal_draws(seed, (sweeps, chains, size)), uniform_draws(seed + 1, (sweeps, 8, chains))
+    normal = bulk_normal(seed + 3, 0, sweeps, chains * size).reshape(sweeps, chains, size)
+    return normal, bulk_uniform(seed + 3, 1, sweeps * 8, chains).reshape(sweeps, 8, chains)
 
 
 def _lattice_step(
@@ -87,7 +87,9 @@ def _spreads(model: TailModel, theta: Array, log_sd: Array) -> tuple[float, floa
     best = model.log_joint(theta, log_sd).argmax()
     misses, variance = model.misses(theta[best]), math.exp(2 * log_sd[best])
     precisions = (model.dof + 1) / (model.dof * variance + misses)
-    first = _given_weights(model, variance * (precisions @ misses + model.flat - model.integrated))
+    first = _given_weights(
+        model, variance * (precisions @ misses + min(model.x.shape) - model.integrated)
+    )
     second = _given_precisions(model, precisions.sum())
 
     def either(owner: Indices, logs: Array) -> Array:

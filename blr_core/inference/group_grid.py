@@ -148,32 +148,35 @@ class GroupGrid:
             other = math.log((self.noise if of_groups else self.spread).typical)
             grid = self._ratios if of_groups else self._ratios.mirrored()
             return gridded_scale(grid, tail, assumed.support, other)
-        log_ratios, inner = self._coarse
-        shares = self._ratios.shares.ravel()[inner.owner, None] * inner.shares
+        log_ratios, outer, inner = self._coarse
+        shares = outer[inner.owner, None] * inner.shares
         moments = scale_moments(
             inner.points + of_groups * log_ratios[inner.owner, None], shares, tail
         )
         return smeared_scale(moments, *self._pieces(of_groups), assumed.support)
 
     @cached_property
-    def _coarse(self) -> tuple[Array, Grid]:
-        log_ratios = self._ratios.points.ravel()
-        return log_ratios, self._over_noise(self.directions(np.exp(log_ratios)), log_ratios)
+    def _coarse(self) -> tuple[Array, Array, Grid]:
+        """The grid's own ratios and their shares, but for those that add nothing to a variance."""
+        grid = self._ratios
+        away = np.abs(grid.points - grid.expected(grid.points))
+        kept = grid.shares > 1e-10 * np.exp(-2 * away * (min(self.tails) < 4))
+        log_ratios = grid.points[kept]
+        inner = self._over_noise(self.directions(np.exp(log_ratios)), log_ratios)
+        return log_ratios, grid.shares[kept], inner
 
     @cached_property
-    def _fine(self) -> tuple[Array, Array, Array, Grid]:
-        _, log_ratios, steps, logs = self._ratios.cells(24)
-        kept = logs > logs.max() - 16
-        log_ratios = log_ratios[kept]
+    def _fine(self) -> tuple[Indices, Array, Array, Array, Array, Array, Array]:
+        """Each cell's row, log σ, width and mass, and then each row's log ρ, step and tilt."""
+        _, log_ratios, steps, logs = self._ratios.cells(25, np.zeros(1))
         inner = self._over_noise(self.directions(np.exp(log_ratios)), log_ratios)
-        return log_ratios, steps[kept], (np.exp(logs) * steps)[kept], inner
+        owner, middles, widths, given = inner.cells(20, logs.max() - logs)
+        masses = (np.exp(logs) * steps)[owner] * np.exp(given) * widths
+        tilts = np.gradient(inner.expected(inner.points), log_ratios)
+        return owner, middles, widths, masses, log_ratios, steps, tilts
 
     def _pieces(self, of_groups: bool) -> tuple[Array, Array, Array]:
         """Return the middle, width and mass of each small cell, as seen along log τ or log σ."""
-        log_ratios, steps, masses, inner = self._fine
-        owner, middles, widths, logs = inner.cells(24)
-        slopes = np.gradient(inner.expected(inner.points), log_ratios) + of_groups
-        masses = masses[owner] * np.exp(logs) * widths
-        kept = masses > 1e-11
-        middles = middles + of_groups * log_ratios[owner]
-        return middles[kept], np.hypot(widths, (slopes * steps)[owner])[kept], masses[kept]
+        owner, middles, widths, masses, log_ratios, steps, tilts = self._fine
+        along = ((tilts + of_groups) * steps)[owner]
+        return middles + of_groups * log_ratios[owner], np.hypot(widths, along), masses

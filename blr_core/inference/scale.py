@@ -78,6 +78,7 @@ def gridded_scale(grid: Grid, tail: float, support: Support, shift: float = 0.0)
     edges = np.maximum.accumulate(np.stack([middles - widths / 2, middles + widths / 2], 1).ravel())
     below = np.append(0.0, ends.repeat(2)[:-1])
     heights = np.interp(edges, middles, logs - middles) - shift
+    heights[[0, -1]] += heights[[0, -1]] - heights[[1, -2]]  # The ends lie half a cell further.
     moments = scale_moments(grid.points + shift, grid.shares, tail)
     return TabulatedScale(
         *moments, np.clip(np.exp(edges + shift), *support), below, heights, support
@@ -98,10 +99,12 @@ def smeared_scale(
     knots, density = knots[order], np.cumsum(np.append(heights, -heights)[order])
     below = np.append(0.0, np.cumsum(np.maximum(density[:-1], 0) * np.diff(knots)))
     # The table has equal steps in log odds, so that it follows both tails.
-    chances = 1 / (1 + np.exp(-np.linspace(-12, 12, 481)))
+    odds = np.linspace(-12, 12, 481)
+    chances = 1 / (1 + np.exp(-odds))
     logs = np.interp(chances, below / below[-1], knots)
     values = np.exp(logs)
-    steps = np.arange(len(logs))
-    before, after = np.maximum(steps - 4, 0), np.minimum(steps + 4, steps[-1])
+    # Slopes are taken over several steps, and over more in the lower tail, where pieces are few.
+    steps, reach = np.arange(len(logs)), 4 + 8 * np.maximum(-5 - odds, 0).astype(np.intp)
+    before, after = np.maximum(steps - reach, 0), np.minimum(steps + reach, steps[-1])
     slopes = (chances[after] - chances[before]) / np.maximum(values[after] - values[before], 1e-300)
     return TabulatedScale(*moments, values, chances, np.log(slopes), support)

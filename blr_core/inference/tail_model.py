@@ -76,7 +76,7 @@ class TailModel:
         steps, pivots = np.arange(size), upper.diagonal(axis1=1, axis2=2).copy()
         upper *= np.copysign(1.0, pivots)[..., None]
         upper[:, steps, steps] = np.maximum(np.abs(pivots), floor)
-        roots = np.linalg.inv(upper[..., :size])
+        roots = np.asarray(np.linalg.inv(upper[..., :size]))
         return (roots @ upper[..., size:])[..., 0], roots
 
     def misses(self, theta: Array) -> Array:
@@ -115,13 +115,22 @@ class TailModel:
             logs[some] += self.log_likelihood(self.misses(theta[some]), log_sd[some])
         return logs
 
+    def slopes(self, theta: Array, log_sd: Array) -> Array:
+        """Return the gradient of `log_joint` along θ and, last, along log σ."""
+        residuals = self.y - theta @ self.x.T
+        pulls = (self.dof + 1) * residuals / (self.dof * np.exp(2 * log_sd)[:, None] + residuals**2)
+        prior = self.noise.log_density(log_sd + 1e-5) - self.noise.log_density(log_sd - 1e-5)
+        along_sd = np.einsum("cn,cn->c", pulls, residuals) - len(self.y) + prior / 2e-5
+        return np.column_stack([pulls @ self.x - theta @ self._prior_precision, along_sd])
+
     @cached_property
     def _best_table(self) -> tuple[Array, Array]:
         """For each log σ, the log of the weighted sum of squares at which it is the most likely."""
         logs = np.linspace(*self.span, 2000)
         with np.errstate(over="ignore"):
             slopes = np.gradient(np.maximum(self.noise.log_density(logs), -1e200), logs)
-        spare = max(len(self.y) - self.flat, 0.5) - slopes
+        # Each weight uses up a row. Otherwise a curve through a few rows would draw σ to zero.
+        spare = max(len(self.y) - self.x.shape[1], 0.5) - slopes
         first = min(int(np.count_nonzero(spare <= 0)), len(logs) - 1)  # No sum pulls σ lower.
         totals = 2 * logs[first:] + np.log(np.maximum(spare[first:], 1e-100))
         return np.maximum.accumulate(totals), logs[first:]

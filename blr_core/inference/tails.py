@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from blr_core.arguments import Array, positive, weight_vectors
 from blr_core.diagnostics.problems import Collapsed, Disagreement
 from blr_core.errors import ModelError
+from blr_core.inference.controls import Controls
 from blr_core.inference.directions import Assumed
 from blr_core.inference.gibbs import KEPT, Chains, Sampler
 from blr_core.inference.mixed_posterior import MixedPosterior, PriorRows, per_point, worst
@@ -25,7 +26,7 @@ from blr_core.inference.stated import StatedPosterior
 from blr_core.inference.summary import Summary, summarize
 from blr_core.inference.tail_model import TailModel
 from blr_core.numerics.batched import blocks
-from blr_core.numerics.gamma_draws import gamma_draws
+from blr_core.numerics.bulk_draws import gamma_draws
 from blr_core.numerics.quadrature import Indices, integrate, log_sum
 from blr_core.numerics.special import log_density
 from blr_core.numerics.triangular import squares
@@ -58,7 +59,7 @@ class TailedPosterior(MixedPosterior):
     ) -> None:
         super().__init__(summary, priors, noise)
         self.psi, self.y, self.tails, self.seed = psi, y, tails, seed
-        self.chain_count = -(-draws // KEPT)
+        self.draws, self.chain_count = draws, -(-draws // KEPT)
         self.normal = StatedPosterior(summary, priors, noise)
 
     @cached_property
@@ -106,15 +107,17 @@ class TailedPosterior(MixedPosterior):
         return chains
 
     @cached_property
+    def _controls(self) -> Controls:
+        return Controls(self._model, self._chains)
+
+    @cached_property
     def disagreement(self) -> Disagreement | None:
         share = self._chains.disagreement()
         return Disagreement(share) if share > _DISAGREEING else None
 
     def monte_carlo_error(self, rows: Array) -> Array:
         """Return the standard error of the mean of each of rows @ w, from the chains' spread."""
-        means = self._chains.means.mean(axis=0) @ (rows @ self._frame[1]).T
-        errors: Array = means.std(axis=0, ddof=1) / math.sqrt(len(means))
-        return errors
+        return self._controls.standard_errors(self.weights.means[:, 0] @ rows.T)
 
     @property
     def row_weights(self) -> Array:
@@ -132,7 +135,7 @@ class TailedPosterior(MixedPosterior):
         count, size = chains.log_sd.size, len(centre)
         means = centre + chains.means.reshape(count, 1, size) @ root.T
         roots = root @ chains.roots.reshape(count, size, size)
-        shares, spreads = np.full((count, 1), 1 / count), np.ones((count, 1, size))
+        shares, spreads = self._controls.shares[:, None], np.ones((count, 1, size))
         return MixedJoint(shares, means, roots, spreads, self._heavy)
 
     @cached_property
@@ -140,7 +143,7 @@ class TailedPosterior(MixedPosterior):
         if self.assumed.fixed:
             return known_scale(self.assumed.fixed)
         logs = self._chains.log_sd.ravel()
-        shares, spread = np.full(len(logs), 1 / len(logs)), np.full(len(logs), logs.std())
+        shares, spread = self._controls.shares, np.full(len(logs), logs.std())
         moments, support = scale_moments(logs, shares, self._tail), self.assumed.support
         # The quantiles are the draws' own. The density needs them smoothed.
         sharp, smooth = (
@@ -209,7 +212,8 @@ class TailedPosterior(MixedPosterior):
         node = node[variances.argsort(kind="stable").argsort()]
         power = min(half, 2)
         typical = np.mean((variances / variances.max()) ** power) ** (1 / power) * variances.max()
-        every = np.append((shares[near] / counts)[node], shares[~near])
+        own = (shares[near] / counts)[node] * self._controls.shares
+        every = np.append(own * (shares[near].sum() / own.sum()), shares[~near])
         return every, variances * np.exp(-logs[near])[node], typical * np.exp(-logs[~near])
 
     def predict(
@@ -219,7 +223,7 @@ class TailedPosterior(MixedPosterior):
 
         def components(points: slice) -> tuple[Array, Array]:
             means, variances = (each[:, 0] for each in self.weights.moments(psi[points]))
-            mean, own, noise = means.mean(axis=0), shares[: len(near)], bars[points] ** 2
+            mean, own, noise = self._controls.shares @ means, shares[: len(near)], bars[points] ** 2
             overall = means.var(axis=0) + variances.mean(axis=0)
             means += mean - own @ means / own.sum()
             spreads = np.vstack([variances + near[:, None] * noise, overall + far[:, None] * noise])
@@ -238,27 +242,43 @@ class TailedPosterior(MixedPosterior):
         draws = gamma_draws(self.seed + 2, 0, len(theta), self.n, (self.tails + 1) / 2)
         precisions = 2 * draws / (self.tails * variance + model.misses(theta))
         means, roots = model.given(precisions)
-        logs, unevenness = np.empty((2, self.n))
+        logs, halfway, unevenness = np.empty((3, self.n))
         for rows in blocks(self.n, len(theta) * 40):
             fitted = ((model.x[rows] @ roots) ** 2).sum(axis=2)
             kept = np.maximum(1 - fitted * precisions[:, rows], 1e-14)
-            misses, doubt = ((model.y[rows] - means @ model.x[rows].T) / kept) ** 2, fitted / kept
-            farthest = math.log1p((misses / variance).max() / self.tails)
-            nodes, shares = self._precision_nodes(
-                -farthest - 7 / math.sqrt(self.tails) - 8 / self.tails
-            )
-            totals = doubt[..., None] + variance[..., None] * np.exp(-nodes)
-            each = log_density(misses[..., None] / totals, 1, None) - np.log(totals) / 2
-            each = log_sum(each + shares)
+            residuals = (model.y[rows] - means @ model.x[rows].T) / kept
+            each = self._log_densities(residuals, fitted / kept, variance)
             logs[rows] = math.log(len(theta)) - log_sum(-each, axis=0)
-            unevenness[rows] = np.exp(2 * (logs[rows] - each)).mean(axis=0) / 20
+            halfway[rows] = log_sum(-each / 2, axis=0) - math.log(len(theta))
+            unevenness[rows] = np.exp(2 * (logs[rows] - each)).mean(axis=0) / 3
         # Draws cannot show what becomes of a direction, or of σ, that one row alone measures.
         leverage = squares(model.x[:, : model.flat])
         unevenness[(leverage > 0.999) | (self.n - self.summary.rank < 4)] = np.inf
         for row in worst(unevenness, 10):
-            rest = np.delete(psi, row, axis=0), np.delete(y, row)
-            settings = self.tails, self.chain_count * KEPT, self.seed
-            summary = summarize(self.summary.basis, *rest)
-            without = TailedPosterior(summary, self.priors, self.assumed, *rest, *settings)
-            logs[row] = without.predict(psi[[row]]).logpdf(y[row])[0] if without.proper else -np.inf
+            logs[row] = self._halfway_without(row) - halfway[row]
         return logs
+
+    def _halfway_without(self, row: int) -> float:
+        """Return log E[√p] for a row's density p, over the draws of a fit without that row.
+
+        Dividing by E[1/√p] over this fit's own draws bridges the two, however much they differ.
+        """
+        psi, y = np.delete(self.psi, row, axis=0), np.delete(self.y, row)
+        summary = summarize(self.summary.basis, psi, y)
+        without = TailedPosterior(
+            summary, self.priors, self.assumed, psi, y, self.tails, self.draws, self.seed
+        )
+        if not without.proper:
+            return -math.inf
+        means, doubt = (each[:, 0] for each in without.weights.moments(self.psi[[row]]))
+        variance = np.exp(2 * without._chains.log_sd.reshape(-1, 1))
+        each = self._log_densities(self.y[row] - means, doubt, variance)[:, 0]
+        return float(log_sum(each / 2)) - math.log(len(each))
+
+    def _log_densities(self, residuals: Array, doubt: Array, variance: Array) -> Array:
+        """Return the log density of N(0, doubt) + σ × Student-t, where σ² is the variance."""
+        farthest = math.log1p((residuals**2 / variance).max() / self.tails)
+        nodes, shares = self._precision_nodes(-farthest - 7 / self.tails**0.5 - 8 / self.tails)
+        totals = doubt[..., None] + variance[..., None] * np.exp(-nodes)
+        each = log_density(residuals[..., None] ** 2 / totals, 1, None) - np.log(totals) / 2
+        return log_sum(each + shares)

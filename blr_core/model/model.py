@@ -17,7 +17,7 @@ from blr_core.model.syntax import Expression
 if TYPE_CHECKING:
     from blr_core.model.scale_priors import ScalePrior
 
-DRAWS = 4000
+DRAWS = 2000
 
 
 class Coding(NamedTuple):

@@ -23,7 +23,7 @@ def _stream(seed: int | str, shape: tuple[int, ...]) -> Array:
     return np.fromiter(source, np.float64, math.prod(shape)).reshape(shape)
 
 
-def _box_muller(uniform: Array) -> Array:
+def box_muller(uniform: Array) -> Array:
     radius: Array = np.sqrt(-2 * np.log1p(-uniform[..., 0]))
     return radius * np.cos(2 * np.pi * uniform[..., 1])
 
@@ -35,7 +35,7 @@ def uniform_draws(seed: int, shape: Shape) -> Array:
 
 def normal_draws(seed: int, shape: Shape) -> Array:
     """Return draws from the standard normal, independent of `uniform_draws` with the same seed."""
-    return _box_muller(_stream(f"normal {whole('seed', seed)}", (*_dimensions(shape), 2)))
+    return box_muller(_stream(f"normal {whole('seed', seed)}", (*_dimensions(shape), 2)))
 
 
 def chi_squared_draws(seed: int, count: int, dof: float) -> Array:
@@ -44,7 +44,7 @@ def chi_squared_draws(seed: int, count: int, dof: float) -> Array:
     Each draw has its own fixed candidates, so nearly all of them move smoothly with dof.
     """
     uniform = _stream(f"chi-squared {whole('seed', seed)}", (count, 6, 4))
-    normal = _box_muller(uniform)
+    normal = box_muller(uniform)
     d = dof / 2 + 2 / 3
     cube = np.maximum(1 + normal / math.sqrt(9 * d), 1e-50) ** 3
     accepted = np.log1p(-uniform[..., 2]) < normal**2 / 2 + d * (1 - cube + np.log(cube))

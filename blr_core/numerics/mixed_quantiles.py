@@ -49,7 +49,7 @@ def mixed_quantiles(
         inside = (newton >= low) & (newton <= high)
         # The bracket may span many powers of ten, and is then halved in those.
         middle = unit[rows] * np.sinh(np.arcsinh(np.array([low, high]) / unit[rows]).mean(axis=0))
-        unsolved = ~(inside & (np.abs(miss) < 5e-3)) & (low < middle) & (middle < high)
+        unsolved = ~(inside & (np.abs(miss) < 2e-3)) & (low < middle) & (middle < high)
         x = np.where(inside, newton, np.clip(middle, low, high))
         result[rows] = centre[rows] + x
     return result

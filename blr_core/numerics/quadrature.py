@@ -101,20 +101,27 @@ class Grid:
         """Return the mean under each integrand of values that are given at the points."""
         return np.add.reduceat((self.shares * values).ravel(), self.starts * ORDER)
 
-    def cells(self, count: int) -> tuple[Indices, Array, Array, Array]:
-        """Cut each panel that matters into equal cells: (owner, middle, width, log density)."""
-        depth = self.logs - self.tops[self.owner, None]
-        kept = depth.max(axis=1) > -NEGLIGIBLE
+    def cells(self, count: int, depths: Array | None = None) -> tuple[Indices, Array, Array, Array]:
+        """Cut each panel that matters into equal cells: (owner, middle, width, log density).
+
+        `depths` say how far each integral lies below the largest, in logs. If they are given, the
+        panels that hold little get a fifth as many cells, so `count` must be a multiple of 5.
+        """
+        tops = self.tops[self.owner]
+        depth = tops - self.extremes[1] + (0 if depths is None else depths[self.owner])
+        kept = np.flatnonzero(depth < (NEGLIGIBLE if depths is None else 16))
         middles = (np.arange(count) + 0.5) / count
         lagrange = np.vander(middles - 0.5, ORDER) @ np.linalg.inv(np.vander(_POINTS - 0.5))
-        known = np.maximum(depth[kept], -4 * NEGLIGIBLE)
-        logs = np.minimum(known @ lagrange.T, known.max(axis=1, keepdims=True) + 1)
-        owner, width = self.owner[kept], self.width[kept]
+        known = np.maximum(self.logs[kept] - tops[kept, None], -4 * NEGLIGIBLE)
+        logs = np.minimum(known @ lagrange.T, (self.extremes[1] - tops)[kept, None] + 1)
+        coarse = (depth[kept] > 7) & (depths is not None)
+        panel, place = np.nonzero(~coarse[:, None] | (np.arange(count) % 5 == 2))
+        owner, width = self.owner[kept][panel], self.width[kept][panel]
         return (
-            owner.repeat(count),
-            (self.left[kept, None] + width[:, None] * middles).ravel(),
-            (width / count).repeat(count),
-            (logs - np.log(self._scaled[1])[owner, None]).ravel(),
+            owner,
+            self.left[kept][panel] + width * middles[place],
+            width * np.where(coarse, 5 / count, 1 / count)[panel],
+            logs[panel, place] - np.log(self._scaled[1])[owner],
         )
 
     def rule(

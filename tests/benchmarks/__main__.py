@@ -8,7 +8,18 @@ from importlib import import_module
 
 from blr_site.errors import BuildError
 
-GROUPS = ("startup", "revisit", "slider", "views", "memory", "tables", "lessons", "core", "rebuild")
+GROUPS = (
+    "startup",
+    "revisit",
+    "slider",
+    "views",
+    "memory",
+    "tables",
+    "lessons",
+    "core",
+    "peers",
+    "rebuild",
+)
 """Modules here, each with `rows()`, which yields (what, ours, compared with, ratio and target)."""
 
 
