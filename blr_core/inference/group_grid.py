@@ -99,10 +99,13 @@ class GroupGrid:
         sds = np.append(hints, self.noise.typical)
         scatter = sds * math.sqrt(max(sums.within.n, 1) / max(sums.occupied, 1)) / smallest
         low, high = self.spread.span(np.append(sds / largest, scatter)[None], True, self.tails[1])
+        # Some 13 digits on, rounding swamps the groups' means. Only a stated τ is followed there.
+        stated = math.log(self.spread.typical / sds[sds > 0].min())
+        farthest = max(30 - math.log(smallest), stated + 8, float((low - sd_high)[0]) + 8)
         return integrate(
             lambda _, logs: self.log_marginal(logs.ravel()).reshape(logs.shape),
             low - sd_high,
-            high - sd_low,
+            np.minimum(high - sd_low, farthest),
         )
 
     @cached_property

@@ -52,7 +52,8 @@ class GroupSums:
                 means[start : start + width] = triangle(means[start : start + count])
                 kept[start + width : start + count] = False
         rows, target, leftover, _ = self.within.reduced
-        last = np.append(np.zeros(width - 1), math.sqrt(leftover) if self.spare else 0.0)
+        # With no row to spare there is no leftover, and a row of zeros would let rounding make one.
+        last = math.sqrt(leftover) * np.eye(int(self.spare > 0), width, width - 1)
         self.rows = np.vstack([np.column_stack([rows, target]), last, means[kept]])
         self._row_sizes = sizes[kept]
 

@@ -20,6 +20,7 @@ Indices = NDArray[np.intp]
 
 ORDER = 8  # Gauss–Legendre points in each panel.
 WIDEST_PANEL = 2.5
+MOST_PANELS = 200  # No smooth integrand needs this many, and rounding error would never stop.
 NEGLIGIBLE = 25.0  # How far below its peak the log of an integrand stops mattering.
 
 
@@ -222,4 +223,4 @@ def _rough(grid: Grid) -> NDArray[np.bool_]:
         peaked[np.clip((peaks + beside) // ORDER, 0, len(top) - 1)] = True
     steep = highest - lowest > 3 + depth / 2 + 1e-10 * np.abs(top)
     rough: NDArray[np.bool_] = steep & (peaked | (depth < NEGLIGIBLE)) & (grid.width > 1e-11)
-    return rough
+    return rough & (np.bincount(grid.owner)[grid.owner] < MOST_PANELS)

@@ -133,6 +133,21 @@ def test_a_group_sd_that_dwarfs_the_noise_keeps_its_digits():
     assert_within(described(fit.weights, 1), described(separate.weights, 1), 0.001)
 
 
+def test_with_no_row_to_spare_in_any_group_the_noise_may_be_near_zero():
+    data = line(4, groups=3)
+    fit = blr.fit(FORMULA, data, priors=PRIORS, noise=NORMAL, group_sd=NORMAL)
+    grid = Grid(
+        design(data), data["y"], PAIRS, along(NORMAL, 150), None, data["g"], along(NORMAL, 150)
+    )
+    assert_within(described(fit.noise), grid.scale(), 0.005)
+    # One row in one group says nothing of either SD, so both keep their priors.
+    alone = blr.fit("y ~ 1 + (1 | g)", line(1), noise=blr.HalfCauchy(2), group_sd=NORMAL)
+    assert alone.noise.interval(0.5) == pytest.approx(
+        2 * np.tan([np.pi / 8, 3 * np.pi / 8]), rel=3e-3
+    )
+    assert alone.group_sd.mean == pytest.approx(2 * np.sqrt(2 / np.pi), rel=1e-4)
+
+
 def test_two_groups_leave_a_half_cauchy_sd_without_a_variance():
     fit = blr.fit(FORMULA, line(30, groups=2), group_sd=blr.HalfCauchy(1))
     assert fit.group_sd.sd == fit.weights.sd[0] == fit.curve({"x": 0}).sd[0] == np.inf
