@@ -49,12 +49,13 @@ def prior_mean(hand: Attempt) -> Any:
 def weight(hand: Attempt) -> Any:
     """What ΨᵀΨ and Ψᵀy are multiplied by. It can go wrong in both A and b, or in only one."""
     value = variance(hand)
+    # The words must hold for A, which divides by σ², and for Σ, which is multiplied by it.
     common = {
-        "the factor 1/σ² is missing": lambda: 1.0,
-        "σ² where 1/σ² belongs": lambda: value,
+        "the scaling by σ² is missing": lambda: 1.0,
+        "σ² is on the wrong side of a fraction": lambda: value,
     }
     rare = {
-        "σ where 1/σ² belongs": lambda: np.sqrt(value),
+        "σ stands for σ², and on the wrong side of a fraction": lambda: np.sqrt(value),
         "the ½ of the exponent is kept with 1/σ²": lambda: 0.5 / value,
     }
     right = hand.either(hand.write("weight", 1 / value), common, rare, throughout=True)

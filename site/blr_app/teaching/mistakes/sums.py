@@ -21,6 +21,9 @@ def rows(hand: Attempt) -> tuple[Array, Array]:
         ones, x, y = table.T
         ways["x and y have changed places"] = partial(np.column_stack, [ones, y, x])
         ways["the minus signs of x are dropped"] = partial(np.column_stack, [ones, abs(x), y])
+        ways["Ψ has the columns x and y, where it needs ones and x"] = partial(
+            np.column_stack, [x, y, y]
+        )
     table = hand.either(table, {}, ways, throughout=True)
     return table[:, :-1], table[:, -1]
 
