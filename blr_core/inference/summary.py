@@ -24,6 +24,7 @@ from blr_core.arguments import (
 from blr_core.model.bases import Basis
 from blr_core.numerics.triangular import (
     blocked_triangle,
+    centred_triangle,
     column_norms,
     invert,
     largest_first,
@@ -184,11 +185,14 @@ def summarize(basis: Basis, x: ArrayLike, y: ArrayLike) -> Summary:
     def designs() -> Iterator[Array]:
         return (basis.design(inputs[rows], targets[rows]) for rows in chunks(n, size + 1))
 
+    factor = None
     if n <= 2 * size:  # Near interpolation the small rows matter, and sorting protects them.
         factor = triangle(largest_first(basis.design(inputs, targets)))
-    elif n * (size + 1) > 8_192 and (quick := well_conditioned_triangle(designs())) is not None:
-        factor = quick
-    else:
+    elif n * (size + 1) > 8_192:
+        factor = well_conditioned_triangle(designs())
+        if factor is None and basis.intercept:
+            factor = centred_triangle(designs())
+    if factor is None:
         factor = blocked_triangle(designs())
     if not np.abs(factor).max(initial=0) <= LARGEST:
         raise ValueError("x or y is too large: [Ψ y] must stay below 1e100. Rescale the data.")

@@ -90,8 +90,13 @@ class WeightPrior:
         return invert(lower_root(root[order[::-1]])[::-1, ::-1])
 
 
+_STANDARD = WeightPrior(frozen(np.array(0.0)), frozen(np.array(1.0)))
+
+
 def weight_prior(mean: ArrayLike, sd: WeightSD | None, cov: ArrayLike | None) -> WeightPrior:
     """Check the arguments that describe the prior on the weights."""
+    if sd is None and cov is None and type(mean) is float and mean == 0:
+        return _STANDARD
     location = frozen(numbers("weight_mean", mean).copy())
     if cov is not None:
         if sd is not None:

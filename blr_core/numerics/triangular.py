@@ -57,6 +57,27 @@ def well_conditioned_triangle(blocks: Iterable[Array]) -> Array | None:
     return np.asarray(np.linalg.cholesky(total).T) if total is first or safe(total) else None
 
 
+def centred_triangle(blocks: Iterable[Array]) -> Array | None:
+    """Try the same for blocks that start with a column of ones, after centring the others.
+
+    Inputs far from zero are badly conditioned only through their means. Centring subtracts
+    multiples of the first column, which changes the triangle's first row alone.
+    """
+    centre = np.zeros(0)
+
+    def centred(block: Array) -> Array:
+        nonlocal centre
+        if not centre.size:
+            centre = np.append(0, block[:, 1:].mean(axis=0))
+        block -= centre
+        return block
+
+    factor = well_conditioned_triangle(map(centred, blocks))
+    if factor is not None:
+        factor[0] += factor[0, 0] * centre
+    return factor
+
+
 def merged(pair: Array) -> Array:
     """Return the triangle of two stacked triangles, given with shape (2, K, K).
 

@@ -85,3 +85,12 @@ def test_memory_does_not_grow_with_n(degree):
         return used
 
     assert peak(2_000_000) < 1.5 * peak(50_000)
+
+
+def test_many_rows_far_from_the_origin_keep_their_digits():
+    generator = np.random.default_rng(0)
+    offsets = generator.integers(-50, 50, (20_000, 2)).astype(float)
+    y = offsets @ [2, -3] + generator.integers(-20, 20, 20_000)
+    near = np.linalg.lstsq(np.column_stack([np.ones(len(y)), offsets]), y)[0]
+    far = blr.summarize(blr.Linear(), offsets + 1e9, y).least_squares()
+    assert_allclose(far, [near[0] - 1e9 * near[1:].sum(), *near[1:]], rtol=1e-12)
