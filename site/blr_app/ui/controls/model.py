@@ -35,7 +35,7 @@ def _errors(analysis: Analysis) -> Control:
     numbers = (c for c in table_of(state).columns if c.kind == "number" and c.name != state.target)
     names = [c.name for c in numbers if c.name == now or roles.profile(c).low >= 0]
     options = [Option(name, {"errors": name}, name == now) for name in names]
-    none = Option("None", {"errors": ""}, not now)
+    none = Option("No column", {"errors": ""}, not now)
     return Control(KEYS["errors"], "menu", options=(none, *options))
 
 

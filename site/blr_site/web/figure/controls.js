@@ -114,7 +114,10 @@ export class Controls {
     this.#touched.set(control, sent);
     if ("keep" in control.dataset) {
       const request = { ...control.dataset, value };
-      const refusal = await this.attempt(request).then(() => null, (error) => error);
+      const refusal = await this.attempt(request).then(
+        () => null,
+        (error) => error,
+      );
       if (this.#touched.get(control) !== sent) return;
       return refusal ? pointAt(control, refusal) : this.#settle([control]);
     }
