@@ -19,15 +19,18 @@ class LeftOut:
     subject: str
     rows: NDArray[np.intp]
 
-    def __str__(self) -> str:
-        why = {
+    @property
+    def cause(self) -> str:
+        return {
             "missing": f"with no {quoted(self.subject)}",
             "undecided": f"where a missing value leaves {self.subject} open",
             "condition": f"where {self.subject} does not hold",
             "chosen": "by choice",
             "undefined": f"where {self.subject} has no value",
-        }
-        return f"Left out {counted(len(self.rows), 'row')} {why[self.reason]}."
+        }[self.reason]
+
+    def __str__(self) -> str:
+        return f"Left out {counted(len(self.rows), 'row')} {self.cause}."
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def test_rows_without_a_logarithm_and_levels_without_rows_are_named(app):
 def test_the_effect_of_one_input_is_drawn_with_the_other_held(app):
     near = A + B / 10
     y = 50 * (near - A) + Y / 10
-    app.load(text_of(a=A, near=near, y=y), inputs=["a", "near"], at=[5, 6])
+    app.load(text_of(a=A, near=near, y=y), inputs=["a", "near"], at=[5, 6], lead="picture")
     fit = smf.ols("y ~ a + near", pd.DataFrame({"a": A, "near": near, "y": y})).fit()
     moved = y + fit.params["near"] * (6 - near)
     assert_allclose(app.drawn("data", "points")["y"], moved)
@@ -244,7 +244,7 @@ def test_names_and_cells_stay_text_in_every_view(app):
 
 @pytest.mark.parametrize("a", [A * 1e-7, A * 1e9, A + 1e5])
 def test_the_far_end_of_the_prior_slider_is_close_to_flat_in_any_units(app, a):
-    app.load(text_of(a=a, y=Y))
+    app.load(text_of(a=a, y=Y), tab="surfaces")
     (slider,) = (each for _, each in elements(app.html()) if each.get("id") == "controls-prior_sd")
     app.ask("slide", key="prior_sd", value=float(slider["max"]) - 0.01, log="")
     assert app.results()["mean"] == pytest.approx(np.polyfit(a, Y, 1)[::-1], rel=1e-3)
@@ -260,6 +260,7 @@ def test_the_far_end_of_the_prior_slider_is_close_to_flat_in_any_units(app, a):
 )
 def test_the_sentence_owns_up_to_the_inputs_that_are_held(app, inputs, words):
     app.load(SMALL, inputs=inputs, at=[1, 2, 3][: len(inputs)], basis="polynomial", degree=2)
+    app.set(lead="picture")
     assert words in " ".join(app.html().split())
 
 

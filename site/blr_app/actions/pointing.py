@@ -5,6 +5,7 @@ from blr_app.analysis import Analysis, probe
 from blr_app.analysis.axis_ranges import to_pixel
 from blr_app.data import editing
 from blr_app.data.sources import generator
+from blr_app.errors import InputError
 from blr_app.ui import controls
 from blr_app.ui.typed import read_number
 
@@ -27,22 +28,38 @@ def _axes(analysis: Analysis, request: Request) -> Changes:
     }
 
 
+def _point(analysis: Analysis, request: Request) -> list[float]:
+    """Return a place in the data plot in the units of the columns, which may be logged there."""
+    pairs = zip((*analysis.data.inputs, analysis.data.target), _pointed_at(request), strict=False)
+    return [float(f"{v.from_model(x):.4g}") if v.logged else x for v, x in pairs]
+
+
+def _row(analysis: Analysis, request: Request) -> int:
+    """A plot counts the points that are used, and the table counts all."""
+    index = int(request["index"])
+    if "x_span" not in request:
+        return index
+    if not 0 <= index < analysis.n:
+        raise InputError(f"There is no point {index + 1} any more.")
+    return int(analysis.data.index[index])
+
+
 def _add_point(analysis: Analysis, request: Request) -> Changes:
-    return editing.add(analysis, _pointed_at(request)) | _axes(analysis, request)
+    return editing.add(analysis, _point(analysis, request)) | _axes(analysis, request)
 
 
 def _move_point(analysis: Analysis, request: Request) -> Changes:
-    cells = dict(enumerate(_pointed_at(request)))
-    return editing.put(analysis, request["index"], cells) | _axes(analysis, request)
+    cells = dict(enumerate(_point(analysis, request)))
+    return editing.put(analysis, _row(analysis, request), cells) | _axes(analysis, request)
 
 
 def _delete_point(analysis: Analysis, request: Request) -> Changes:
-    changes = editing.delete(analysis, int(request["index"]))
+    changes = editing.delete(analysis, _row(analysis, request))
     return changes | _axes(analysis, request) if "x_span" in request else changes
 
 
 def _add_row(analysis: Analysis, request: Request) -> Changes:
-    changes = editing.add(analysis, [0.0] * (len(analysis.data.inputs) + 1))
+    changes = editing.add(analysis)
     return changes | {"page": int(request["page"]) if request["page"] != "1" else None}
 
 
@@ -76,5 +93,6 @@ ACTIONS: dict[str, Action] = {
     "type_cell": _type_cell,
     "move_probe": _move_probe,
     "move_at": _move_at,
+    "switch_bars": lambda analysis, request: editing.switch_bars(analysis),
     "clear_points": lambda analysis, request: editing.clear(analysis),
 }

@@ -47,6 +47,8 @@ def _type(analysis: Analysis, request: Request) -> Changes:
 def _typed(analysis: Analysis, request: Request) -> Changes:
     """One box: a key's only number, or the `index`th of its numbers. Empty removes the key."""
     key, text = request["key"], request["value"].strip()
+    if key == "where" and not text and analysis.state.put({key: None}).where:
+        return {key: ""}  # Removing the key would bring back the scenario's condition.
     if key in ("formula", "where", "errors"):
         return {key: text or None}
     if not text and "index" in request and key in ("prior_mean", "prior_sd"):

@@ -8,7 +8,7 @@ from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.bases import BASES
 from blr_app.state.keys import CONTROLS, VERSION
-from blr_app.state.names import SURFACES, VIEWS
+from blr_app.state.names import ANSWER_VIEWS, SURFACES, SURFACES_TAB, VIEWS
 from blr_app.views.controls import MAIN
 
 _USUAL_CONTROLS = (*MAIN, "step", "basis", "degree")
@@ -20,6 +20,10 @@ def _choices(analysis: Analysis, request: Request) -> object:
     state = analysis.state
     views = state.views or ("data", *SURFACES, _result_tab(state) or "")
     controls = MAIN if state.controls is None else state.controls
+    if state.lead == "answer" and not state.views:
+        surfaces = SURFACES if state.tab in SURFACES_TAB else ()
+        views = ("data", *ANSWER_VIEWS, *surfaces, _result_tab(state) or "")
+        controls = controls if surfaces else state.controls or ()
     idle = _idle_settings(state) - set(controls)
     usual = [key for key in _USUAL_CONTROLS if key not in idle]
     others = {key: label for key, label in CONTROLS.items() if key not in (*usual, *idle)}
@@ -82,6 +86,7 @@ def _cut_down(state: State, request: Request) -> State:
     return (_with_a_degree(state) if "degree" in controls else state).changed(
         {
             "views": views,
+            "lead": state.given.get("lead") or (state.lead if state.file or state.data else None),
             "controls": None if tuple(controls) == MAIN else controls,
             "tab": state.given.get("tab") if state.tab in views else None,
             "unfold": None,

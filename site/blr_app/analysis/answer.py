@@ -49,3 +49,35 @@ def noise(analysis: Analysis) -> tuple[float, float, float]:
     sd = analysis.fitted.noise
     mean = sd.mean if np.isfinite(sd.mean) else analysis.noise_sd
     return mean, *sd.interval(analysis.state.level)
+
+
+def results(analysis: Analysis) -> dict[str, object]:
+    """Return the answer's numbers as `results()` gives them."""
+    fit, level = analysis.fit, analysis.state.level
+    found: dict[str, object] = {"left_out": sum(len(each.rows) for each in fit.rows.left_out)}
+    keys = ("above_zero", "standardised", "noise_interval", "r_squared", "chi_squared", "effect")
+    found |= dict.fromkeys(keys)
+    if analysis.trouble:
+        return found
+    found["above_zero"] = 1 - analysis.weights.cdf(0.0)
+    found["noise_interval"] = fit.noise.interval(level)
+    if analysis.n:
+        found |= {"r_squared": fit.r_squared, "chi_squared": fit.chi_squared}
+    if analysis.state.standardised:
+        each = effects.standardised(fit)
+        found["standardised"] = {"mean": each.mean, "intervals": np.transpose(each.interval(level))}
+    if told := effect(analysis):
+        variable, change = fit.rows.inputs[told.input], Summaries.of(told.change, level)
+        start, end = (
+            variable.levels[int(x)] if variable.levels else variable.from_model(x)
+            for x in (told.start, told.end)
+        )
+        found["effect"] = {
+            "input": variable.column,
+            "from": start,
+            "to": end,
+            "mean": change.mean[0],
+            "interval": [change.low[0], change.high[0]],
+            "above_zero": change.above[0],
+        }
+    return found

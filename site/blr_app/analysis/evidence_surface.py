@@ -56,8 +56,11 @@ def survey(analysis: Analysis, least: tuple[Span, Span]) -> Iterator[EvidenceSur
     about, unit, dof = about_prior(analysis.fit), analysis.prior.unit, analysis.model.noise_dof
     best = blr.best_evidence(about, noise_dof=dof)
     yield None
+    bars = analysis.data.log_errors(slice(analysis.n))  # The summary is of rows divided by them.
     peaks = [
-        Peak((each.weight_sd or unit) / unit, each.noise_sd, each.log_evidence, each.boundary)
+        Peak(
+            (each.weight_sd or unit) / unit, each.noise_sd, each.log_evidence - bars, each.boundary
+        )
         for each in (best, best.other)
         if each
     ]

@@ -42,6 +42,20 @@ def unused(analysis: Analysis, grouped: bool) -> Plotted | None:
     return _plotted(analysis, rows, np.flatnonzero(chosen), grouped) if chosen.any() else None
 
 
+def all_rows(analysis: Analysis) -> list[Plotted]:
+    grouped = by_group(analysis)
+    return list(filter(None, (used(analysis, grouped), unused(analysis, grouped))))
+
+
+def picked(analysis: Analysis) -> Plotted | None:
+    """Return the row that is pointed at, even if it is not among those drawn of a long table."""
+    for rows in filter(None, (analysis.data, left_out.drawn(analysis))):
+        found = np.flatnonzero(rows.index == (analysis.state.row or 0) - 1)
+        if len(found) and np.isfinite(analysis.design.features(rows.x[found])).all():
+            return _plotted(analysis, rows, found, by_group(analysis))
+    return None
+
+
 def _plotted(
     analysis: Analysis, rows: blr.Rows, chosen: slice | NDArray[np.intp], grouped: bool
 ) -> Plotted:

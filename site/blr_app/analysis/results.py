@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from blr_app.analysis import answer
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.probe import rate
 from blr_app.analysis.unlogged import unlogged
@@ -41,6 +42,7 @@ def results(analysis: Analysis) -> Any:
                 "curve_interval": unlogged(curve, state.level)[1:],
                 "predictive_interval": ends,
             }
+    found |= answer.results(analysis)
     if state.probe is not None:
         found["probe"] = {"weights": state.probe} | asdict(rate(analysis, np.array(state.probe)))
     found["least_squares"] = analysis.least_squares

@@ -52,6 +52,8 @@ def as_points(analysis: Analysis) -> State:
         "logs": logs or None,
         "defaults": "table" if analysis.table_defaults else state.defaults or "scenario",
         "aside": None,
+        "lead": state.lead,
+        "row": None,
     }
     points = state.changed(changes)
     if len(points.text) > LONGEST_TEXT:

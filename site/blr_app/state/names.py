@@ -33,7 +33,8 @@ VIEWS = {"data": "Data", **SURFACES, "numbers": "Posterior in numbers", **TABS}
 VIEWS["exercise"] = "Exercise"
 # A table's page leads with these, and keeps the three surfaces under a tab of their own.
 ANSWER_VIEWS = {"headline": "The effect in a sentence", "estimates": "Estimates"}
-VIEWS |= ANSWER_VIEWS | {"model": "Formula and terms"}
+VIEWS = {"headline": ANSWER_VIEWS["headline"], "data": "Data", **ANSWER_VIEWS} | VIEWS
+VIEWS |= {"model": "Formula and terms"}
 SURFACES_TAB = {"surfaces": "Prior × likelihood"}
 
 FOLDS = {

@@ -6,7 +6,7 @@ from blr_app.state import State
 from blr_app.state.names import FOLDS, GROUPS, SURFACES, SURFACES_TAB, TABS
 
 # These wait for the release, as the page around them does: a drag is quicker, and moves nothing.
-STILL_UNDER_A_DRAG = ("scenario", "notes", "surface_key")
+STILL_UNDER_A_DRAG = ("scenario", "notes", "surface_key", "row")
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,19 @@ def has_sliders(state: State) -> bool:
 
 def plan(state: State) -> Plan:
     rating = ("rating",) if state.probe else ()
+    row = ("row",) if state.row else ()
     if state.views is not None:
         surfaces = tuple(name for name in SURFACES if name in state.views)
         keys = ("surface_key",) if surfaces else ()
-        return Plan("embedded", ("notes", "controls", *state.views, *keys, *rating), surfaces)
+        return Plan("embedded", ("notes", "controls", *state.views, *keys, *rating, *row), surfaces)
     always = ("scenario", "sentence", "notes", "controls", "numbers", "data", "surface_key")
     folds = tuple(f"fold_{name}" for name in state.unfold)
     tab = (state.tab,) if state.tab in TABS else ()
     if state.lead == "answer":
-        first = ("scenario", "headline", "notes", "data", "estimates")
+        first = ("scenario", "headline", "notes", "data", "estimates", "row")
         surfaces = tuple(SURFACES) if state.tab in SURFACES_TAB else ()
         below = (*surfaces, "surface_key", *rating) if surfaces else tab
         folds = tuple(dict.fromkeys(("fold_basis", *folds)))
         sliders = ("controls",) if has_sliders(state) else ()
         return Plan("answer", (*first, *sliders, *folds, *below), surfaces)
-    return Plan("explorer", (*always, *SURFACES, *rating, *folds, *tab), tuple(SURFACES))
+    return Plan("explorer", (*always, *SURFACES, *rating, *row, *folds, *tab), tuple(SURFACES))

@@ -26,6 +26,9 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         keys[1:1] = ["colour"] * (len(groups.colourable) > 1)
     else:
         _along_one_input(chart, analysis, canvas)
+    if state.row and (row := plotted.picked(analysis)):
+        ring = Style("probe", 0, 2, edge=1, size=17, on_top=True)
+        chart.points("picked", "", row.x, row.y, ring)
     editable = not grouped and editing.by_pointer(analysis) and chart.shows("points")
     beside = several and state.lead != "answer"
     places = settings(analysis) if several else []

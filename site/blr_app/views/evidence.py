@@ -12,7 +12,7 @@ from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 
-NEEDS = (needs.one_sd, needs.informative_points, needs.equal_noise)
+NEEDS = (needs.one_sd, needs.informative_points)
 _BEST = Style("ink", 0, 1.5, edge=1, size=14)
 _TIED_LOGS, _TIED_ERRORS = 0.01, 0.001  # About the last digit that the table shows.
 
@@ -24,11 +24,15 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     evidence = None
     if analysis.log_evidence is not None:
         evidence = analysis.prior.belief.evidence(analysis.summary)
+    bars = analysis.data.errors is not None
     variables = {
         "landscape": found,
         "surface": found and _surface(canvas.chart("evidence_surface"), analysis, found),
         "surface_fresh": fresh,
         "evidence": evidence,
+        "log_errors": analysis.data.log_errors(slice(analysis.n)),
+        "noise_name": "a factor on the error bars of" if bars else "noise SD",
+        "bars": bars,
         "prior": analysis.prior,
         "weak_prior": analysis.weak_prior,
         "varied": model_sizes.varied(analysis.state),
@@ -43,6 +47,7 @@ def _surface(chart: Chart, analysis: Analysis, found: EvidenceSurface) -> Chart:
     prior, (across, up) = analysis.prior, found.frame
     units = ", standard units" * (analysis.state.scale == "standard")
     noise = "noise SD σ" if analysis.model.noise_dof is None else "guess at the noise SD"
+    noise = noise if analysis.data.errors is None else "factor on the error bars"
     chart.axes(
         Axis(across, f"prior SD{units}", decades(across)),
         Axis(up, noise, decades(up)),

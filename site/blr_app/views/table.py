@@ -1,6 +1,6 @@
 """The points as a table that can be edited, which also serves keyboards and screen readers."""
 
-from blr_app.analysis import Analysis
+from blr_app.analysis import Analysis, row_facts
 from blr_app.data import editing
 from blr_app.ui.canvas import Canvas
 
@@ -8,17 +8,19 @@ _ROWS = 25
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    data = analysis.data
-    pages = max(-(-analysis.n // _ROWS), 1)
+    seen, names = editing.seen(analysis), editing.names(analysis)
+    pages = max(-(-seen // _ROWS), 1)
     page = min(analysis.state.page, pages)
-    shown = range((page - 1) * _ROWS, min(page * _ROWS, analysis.n))
+    rows = row_facts.facts(analysis, range((page - 1) * _ROWS, min(page * _ROWS, seen)))
     return {
-        "variables": (*data.inputs, data.target),
-        "rows": {i: [*data.x[i].tolist(), float(data.y[i])] for i in shown},
+        "names": names,
+        "rows": rows,
+        "influence": any(row.leverage is not None for row in rows),
+        "has_bars": editing.has_bars(analysis),
         "obstacle": editing.obstacle(analysis),
         "page": page,
         "pages": pages,
-        "next_row": analysis.n,
-        "page_of_next": analysis.n // _ROWS + 1,
-        "unseen": len(data) - analysis.n,
+        "next_row": seen,
+        "page_of_next": seen // _ROWS + 1,
+        "unseen": len(analysis.data) - analysis.n,
     }

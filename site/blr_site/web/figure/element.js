@@ -76,7 +76,12 @@ export class BlrFigure extends HTMLElement {
   constructor() {
     super();
     const plots = () => this.plots;
-    watchPointers(this.#shell.stage, plots, (request) => this.perform(request));
+    watchPointers(
+      this.#shell.stage,
+      plots,
+      (request) => this.perform(request),
+      (request) => this.request(request),
+    );
     offerSharing(this, this.#shell);
     this.#shell.stage.addEventListener("click", ({ target }) => {
       if (!(target instanceof Element && target.matches("[data-home]"))) return;

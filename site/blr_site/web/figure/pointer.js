@@ -5,6 +5,7 @@
  */
 
 import { newGesture } from "./controls.js";
+import { watchHover } from "./hover.js";
 
 /** @typedef {import("./queue.js").Request} Request */
 /** @typedef {import("./bokeh.js").PlotView} PlotView */
@@ -18,8 +19,9 @@ const DOUBLE_MS = 450;
  * @param {HTMLElement} root
  * @param {() => Record<string, PlotView>} plots
  * @param {(request: Request) => Promise<unknown>} send
+ * @param {(request: Request) => Promise<any>} ask Resolves to a query's value.
  */
-export function watchPointers(root, plots, send) {
+export function watchPointers(root, plots, send, ask) {
   /** @type {{event: PointerEvent, onMark: boolean} | null} */
   let lastTap = null;
 
@@ -35,6 +37,12 @@ export function watchPointers(root, plots, send) {
     const handle = nearest(view, pairs(slot.dataset.drag), onCanvas(view, place), reach);
     return { slot, view, handle };
   }
+
+  watchHover(root, async (event) => {
+    const view = aim(event, event, 0)?.view;
+    if (!view?.frame.bbox.contains(...onCanvas(view, event))) return [];
+    return ask({ action: "name_row", ...inData(view, event) });
+  });
 
   // Only a touch that starts on a mark is ours. Any other still scrolls the page.
   root.addEventListener(
@@ -135,6 +143,7 @@ function inData(view, place) {
     y: y_scale.invert(Math.min(Math.max(sy, bbox.top), bbox.bottom)),
     x_span: [x_range.start, x_range.end],
     y_span: [y_range.start, y_range.end],
+    pixels: [bbox.width, bbox.height],
   };
 }
 
