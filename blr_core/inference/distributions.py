@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -161,7 +161,7 @@ class Joint:
 
     def sample(self, count: int, seed: int = 0) -> Array:
         """Return `count` draws as rows. With one seed, they move smoothly with the distribution."""
-        offsets = normal_draws(seed, (whole("count", count), len(self.mean))) @ self._lower.T
+        offsets = _draws(seed, (whole("count", count), len(self.mean))) @ self._lower.T
         if self.dof is not None:
             offsets *= np.sqrt(self.dof / chi_squared_draws(seed, count, self.dof))[:, None]
         return self.mean + offsets
@@ -232,6 +232,14 @@ class NoiseSD:
         ratio = half * (self.scale / values) ** 2
         log: Array = half * np.log(ratio) - ratio - math.lgamma(half) + np.log(2 / values)
         return log
+
+
+_few_draws = lru_cache(maxsize=4)(normal_draws)
+
+
+def _draws(seed: int, shape: tuple[int, int]) -> Array:
+    """A plot asks for the same few draws at every step of a drag."""
+    return (_few_draws if math.prod(shape) <= 4096 else normal_draws)(whole("seed", seed), shape)
 
 
 def _whitener(lower: Array) -> Array:

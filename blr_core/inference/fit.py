@@ -43,6 +43,8 @@ if TYPE_CHECKING:  # What is beyond the conjugate model is loaded only by a fit 
     from blr_core.inference.scale import TabulatedScale
     from blr_core.model.scale_priors import ScalePrior
 
+_PLOT_POINTS = 2000  # More rows than a plot has are worked through in blocks.
+
 
 class Fit:
     """Results are in the data's own units. Only `prior` and `posterior` are on working weights.
@@ -258,17 +260,23 @@ class Fit:
         along = numeric_input(self, column)
         return Calibration(self, reading, along, held_case(self, along, at))
 
-    def curve_at(self, x: Array) -> Pointwise:
-        found, psi = self.posterior, self.design.features(x)
+    def curve_at(self, x: Array, psi: Array | None = None) -> Pointwise:
+        """`psi` is the features of x, for a caller that has them already."""
+        found, psi = self.posterior, self.design.features(x) if psi is None else psi
+        if isinstance(found, Belief) and len(psi) <= _PLOT_POINTS:
+            return found.weights.pointwise(psi)
         return (
             found.curve(psi) if isinstance(found, Belief) else found.curve(psi, self.groups_at(x))
         )
 
-    def predict_at(self, x: Array, errors: Array | None = None) -> Pointwise:
+    def predict_at(
+        self, x: Array, errors: Array | None = None, curve: Pointwise | None = None
+    ) -> Pointwise:
+        """`curve` is the curve at x, for a caller that has it already."""
         found, bars = self.posterior, self.rows.typical_error if errors is None else errors
         if not isinstance(found, Belief):
             return found.predict(self.design.features(x), bars, self.groups_at(x))
-        curve = self.curve_at(x)
+        curve = curve or self.curve_at(x)
         return Pointwise(curve.mean, np.hypot(curve.scale, self.noise_sd * bars), curve.dof)
 
     def contrast_at(self, a: Array, b: Array) -> Pointwise:

@@ -282,3 +282,22 @@ def test_a_released_link_whose_prior_the_app_chose_gets_the_new_default(app, key
     app.set(prior_sd=3)
     app.set(prior_auto=True)
     assert_classical(app, "y ~ a", pd.DataFrame({"a": A, "y": Y}))
+
+
+def test_a_link_that_names_columns_replaces_its_scenarios_formula(app):
+    app.ask("replace", state="scenario=kidiq&target=mom_iq&inputs=mom_age")
+    assert app.results()["formula"] == "mom_iq ~ mom_age"
+    app.ask("replace", state="scenario=kidiq")
+    app.set(target="mom_age")
+    assert app.results()["formula"] == "mom_age ~ mom_hs + mom_iq + mom_hs:mom_iq"
+
+
+def test_emptying_the_formula_keeps_its_columns(app):
+    load(app, "houses.csv", formula="log(price) ~ area * district")
+    app.set(formula=None)
+    assert app.results()["formula"] == "log(price) ~ area + district"
+
+
+def test_a_scenarios_noise_is_not_kept_for_a_function_of_its_target(app):
+    app.ask("replace", state="formula=I(1000 * y) ~ x&n=100")
+    assert app.results()["noise_sd"] == pytest.approx(200, rel=0.15)

@@ -88,7 +88,7 @@ class Analysis:
             raise InputError(f"effect needs an input from 0 to {inputs - 1}, not {state.effect}.")
         if state.versus is not None:
             self.case(state.versus, "versus")
-        _ = self.design.to_data, self.prior, self.at, self.trouble
+        _ = self.design.to_data, self.prior, state.at and self.at, self.trouble
         return self
 
     # The fit, as views read it. Where there is no posterior, these raise `Undefined`.

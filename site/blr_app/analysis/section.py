@@ -112,24 +112,24 @@ class Section:
         else:
             self.x = self._places = np.linspace(*span, resolution(analysis, span))
             if not analysis.straight:  # A formula may have no value past the data, as sqrt has not.
-                self.x = self._places = self.x[np.isfinite(self.features).all(axis=1)]
-                self.features = self.features[np.isfinite(self.features).all(axis=1)]
+                self.x = self._places = self.x[analysis.design.defined(_held(analysis, self.x))]
+        self._cases = _held(analysis, self._places)
 
     @cached_property
     def features(self) -> Array:
-        return self.analysis.design.features(_held(self.analysis, self._places))
+        return self.analysis.design.features(self._cases)
 
     @property
     def raw_features(self) -> Array:
-        return self.analysis.design.features(_held(self.analysis, self._places), raw=True)
+        return self.analysis.design.features(self._cases, raw=True)
 
     @cached_property
     def curve(self) -> blr.Pointwise:
-        return self.analysis.curve(_held(self.analysis, self._places))
+        return self.analysis.fitted.curve_at(self._cases, self.features)
 
     @cached_property
     def prediction(self) -> blr.Pointwise:
-        return self.analysis.predict(_held(self.analysis, self._places))
+        return self.analysis.fitted.predict_at(self._cases, curve=self.curve)
 
     @property
     def plug_in(self) -> blr.Pointwise:
@@ -155,6 +155,8 @@ def misses(analysis: Analysis, weights: Array) -> Array:
 
 
 def _held(analysis: Analysis, values: Array) -> Array:
+    if len(analysis.data.inputs) == 1:
+        return values[:, None]
     rows = np.empty((len(values), len(analysis.at)))
     rows[:] = analysis.at
     rows[:, analysis.state.effect] = values

@@ -140,4 +140,5 @@ def names_of(state: State, count: int) -> tuple[str, ...]:
     names = state.inputs or ("x", *(f"x{i + 2}" for i in range(count - 1)))
     if len(names) != count:
         raise InputError(f"inputs needs {count} names for these points, and has {len(names)}.")
-    return (*names, state.target or "y")
+    target = state.target or "y"
+    return (*names, f"{target} (target)" if target in names else target)

@@ -8,7 +8,7 @@ import blr_core as blr
 from blr_app.data import roles
 from blr_app.data.store import READING_KEYS, has_table, table_of
 from blr_app.errors import REFUSALS
-from blr_app.state.state import BASIS_KEYS, OF_THE_COLUMNS, State
+from blr_app.state.state import BASIS_KEYS, OF_THE_COLUMNS, State, source_of
 from blr_core.model.syntax import column
 from blr_core.model.terms import Factor, Term
 
@@ -52,7 +52,18 @@ def mended(state: State, old: State, formula: blr.Formula, changes: Changes) -> 
     if has_table(state) and old.target and changes.get("target") and "errors" not in changes:
         before, after = (roles.own_error_bars(table_of(state), s.target) for s in (old, state))
         state = state.put({"errors": after}) if state.errors == before else state
-    if state.formula and changes.keys().isdisjoint({"formula", "scenario"}):
+    same_data = not any(map(source_of, changes))
+    if (
+        old.formula
+        and same_data
+        and "formula" in changes
+        and not state.formula
+        and has_table(state)
+    ):
+        named = {key: getattr(old, key) or None for key in ("target", "inputs", "logs")}
+        return state.put({k: v for k, v in named.items() if k not in changes})
+    spoilt = reread and not state.formula
+    if old.formula and same_data and "formula" not in changes and not spoilt:
         return _rewritten(state, old, formula, changes)
     if has_table(state) and state.target in (state.inputs or ()) and "inputs" not in changes:
         others = tuple(name for name in state.inputs or () if name != state.target)
@@ -86,8 +97,7 @@ def _rewritten(state: State, old: State, formula: blr.Formula, changes: Changes)
         return state
     new = {key: getattr(state if key in changes else old, key) for key in naming}
     if not changes.keys().isdisjoint(set(BASIS_KEYS) - {"intercept"}):
-        inherited = State({"scenario": state.scenario}).formula and not state.own_data
-        return state.put(new | {"formula": "" if inherited else None})
+        return state.put({key: value or None for key, value in new.items()} | {"formula": None})
     target = new.get("target") or formula.target.source.columns[0]
     inputs = [name for name in new.get("inputs") or formula.inputs if name != target]
 

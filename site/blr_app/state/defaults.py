@@ -33,6 +33,8 @@ def are_a_tables(state: State, target: str) -> bool:
         return state.defaults == "table"
     if _CONJUGATE & state.given.keys():  # A link that states a prior keeps its scenario's σ.
         return False
+    if generator(state):
+        return target != (state.target or "y")
     if not has_table(state) or is_own_table(state):
         return is_own_table(state)
     return target != _target_of(State({"scenario": state.scenario}))

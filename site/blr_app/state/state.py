@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from copy import copy
 from functools import cache, cached_property
 from typing import Any
 from urllib.parse import unquote
@@ -45,24 +44,28 @@ class State(Keys):
             unused |= OF_THE_DATA | set(filter(source_of, inherited))
         if any(given.get(name, value) != value for name, value in _columns(inherited)):
             unused |= OF_THE_COLUMNS
+        if "formula" in inherited and given.keys() & {"target", "inputs", "logs", *BASIS_KEYS}:
+            unused |= {"formula", *OF_THE_COLUMNS}
         if any(given.get(name, inherited.get(name)) != inherited.get(name) for name in _SHAPING):
             unused |= OF_THE_COLUMNS if "target" in inherited or "formula" in inherited else {"n"}
         self._inherited = {k: v for k, v in inherited.items() if k not in unused}
-        self.values = self._layered({})
+        self._settle({})
         self._check()
 
-    def _layered(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    def _settle(self, chosen: Mapping[str, Any]) -> None:
         values = {**self._inherited, **chosen, **self.given}
         if values.get("prior_off"):
             values["priors"] = ()
         if values.get("prior_off") or "priors" in values:
             values |= {"prior_sd": "flat", "prior_cov": None}
-        return values
+        self.values = values
+        vars(self).update(_DEFAULTS, **values)  # A drag reads keys hundreds of times a step.
 
     def under(self, chosen: Mapping[str, Any]) -> "State":
         """Return this state with the app's own choices for keys that it does not give."""
-        state = copy(self)
-        state.values = self._layered(chosen)
+        state = object.__new__(State)
+        state.given, state.own_data, state._inherited = self.given, self.own_data, self._inherited
+        state._settle(chosen)
         return state
 
     def put(self, values: Mapping[str, object]) -> "State":
@@ -226,6 +229,7 @@ def _coerce(name: str, value: object) -> Any:
 
 _FREE_TEXT = {"data", "file", "sheet", "target", "inputs", "logs", "formats", "answer"}
 _FREE_TEXT |= {"about", "formula", "where", "errors", "levels", "aside"}
+_DEFAULTS = {name: key.default for name, key in KEYS.items()}
 _ORDER = {name: place for place, name in enumerate(KEYS)}
 
 

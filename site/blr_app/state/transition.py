@@ -9,6 +9,7 @@ import numpy as np
 
 from blr_app.analysis import Analysis
 from blr_app.data.store import has_table, is_own_table
+from blr_app.errors import InputError
 from blr_app.state import columns
 from blr_app.state.aside import TERMS, WEIGHT, Aside
 from blr_app.state.keys import as_sd
@@ -147,6 +148,9 @@ def _by_name(
     `filler` is the wide SD of the old model. The app chose that, and so chooses it again.
     """
     state, owner = analysis.state.put({"prior_off": None}), analysis.data.target.name
+    sizes = {key: len(old) ** (2 if key == "prior_cov" else 1) for key in lists}
+    if any(len(getattr(state, key) or ()) != size for key, size in sizes.items()):
+        raise InputError("The prior in aside does not match its terms. Discard it, and try again.")
     means = state.prior_mean if "prior_mean" in lists else (0.0,) * len(old)
     cov = np.reshape(state.prior_cov or (), (len(old), -1)) if "prior_cov" in lists else None
     sds = tuple(np.sqrt(cov.diagonal()).tolist()) if cov is not None else state.prior_sd
