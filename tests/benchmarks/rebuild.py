@@ -8,7 +8,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-from blr_site.build import tools
+from blr_site.build import manual, tools
 
 RUNS = 3
 
@@ -17,6 +17,8 @@ def builds(work):
     """Seconds for the first build, and for one after an edit to a view, then to a lesson."""
     for package in ("blr_core", "blr_tables", "blr_app", "blr_site"):
         shutil.copytree(Path(find_spec(package).origin).parent, work / package)
+    for folder in ("docs", "examples"):
+        shutil.copytree(manual.ROOT / folder, work / "blr_site" / "manual" / folder)
     for download in (tools.node_modules().parent, tools.wheels()[0].parent):
         shutil.copytree(download, work / "cache" / Path(*download.parts[-3:]), symlinks=True)
 

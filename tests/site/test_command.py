@@ -88,7 +88,7 @@ def wheel_of_this_checkout(folder, **env):
 
 def test_with_no_node_the_sources_still_give_a_wheel_that_has_the_library(tmp_path):
     names = zipfile.ZipFile(wheel_of_this_checkout(tmp_path, PATH=str(tmp_path))).namelist()
-    assert "blr_core/__init__.py" in names
+    assert {"blr_core/__init__.py", "blr_site/manual/docs/index.md"} <= set(names)
     assert not [name for name in names if name.startswith("blr_site/built/")]
 
 

@@ -11,6 +11,7 @@ from blr_site.build.assets import Asset, asset, assets, assets_in
 from blr_site.build.carried import carried
 from blr_site.build.deploys import with_versions
 from blr_site.build.licences import notices
+from blr_site.build.manual import manual_files
 from blr_site.build.offline import with_offline
 from blr_site.course.figures import FOLDER
 from blr_site.course.pages import course_files
@@ -71,8 +72,11 @@ def with_course(site: Files, course: Files) -> Files:
 
 def _from_source() -> Files:
     """All but the lessons. Further pages join here."""
+    manual = manual_files()  # First, so that a broken link is reported at once.
     packed = site_assets()
     return {
+        **manual,
+        "help.css": tools.esbuild(WEB / "help" / "help.css"),
         **{one.path: one.content for one in packed.values()},
         "icon.svg": (WEB / "icon.svg").read_bytes(),
         "page.css": tools.esbuild(WEB / "page.css"),

@@ -24,6 +24,8 @@ class CarrySite(BuildHookInterface):  # type: ignore[type-arg]
         self.scratch = tempfile.TemporaryDirectory()
         if version == "editable":
             return
+        for name in ("docs", "examples"):  # For a site that is built after the wheel is installed.
+            build_data["force_include"][name] = f"blr_site/manual/{name}"
         if not shutil.which("node"):  # The library is still of use, and the command says why not.
             self.app.display_warning("Node.js was not found, so this wheel holds no built site.")
             return

@@ -16,8 +16,8 @@ from blr_site.pyodide.archive import Files
 
 COURSE = tools.HERE / "lessons"
 _WEB = tools.HERE / "web" / "lessons"
-_templates = Environment(
-    loader=FileSystemLoader(_WEB),
+TEMPLATES = Environment(
+    loader=FileSystemLoader([_WEB, _WEB.parent]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -42,13 +42,13 @@ def course_files(root: Path | None = None) -> Files:
     front = next((lesson for lesson in found if lesson.page == "index.html"), None)
     course = [lesson for lesson in found if lesson is not front and not lesson.homework]
     sheets = [lesson for lesson in found if lesson.homework]
-    listing = _templates.get_template("front.html")
+    listing = TEMPLATES.get_template("front.html")
     pages = {"index.html": listing.render(front=front, course=course, sheets=sheets)}
     for sheet in sheets:
-        page = _templates.get_template("homework.html")
+        page = TEMPLATES.get_template("homework.html")
         pages[sheet.page] = page.render(lesson=sheet, format=FORMAT)
     for place, lesson in enumerate(course):
-        pages[lesson.page] = _templates.get_template("lesson.html").render(
+        pages[lesson.page] = TEMPLATES.get_template("lesson.html").render(
             front=front, course=course, lesson=lesson, place=place
         )
     files = folder.used | {name: page.encode() for name, page in pages.items()}

@@ -55,13 +55,13 @@ class Source:
         return BuildError(f"{self.path}:{token.meta.get('line', 1)}: {text}")
 
 
-def read(path: Path) -> Source:
+def read(path: Path, markdown: MarkdownIt = MARKDOWN) -> Source:
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BuildError(f"{path}:{line}: This is not UTF-8 text. Save it as UTF-8.") from None
-    source, line = Source(path, text.split("\n"), MARKDOWN.parse(text)), 1
+    source, line = Source(path, text.split("\n"), markdown.parse(text)), 1
     for block in source.tokens:
         block.meta["line"] = line = block.map[0] + 1 if block.map else line
         for token in block.children or ():
