@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from tests.app.driver import Driver, RefusedError
-from tests.app.uploads import PENGUINS
+from tests.app.uploads import PENGUINS, Uploader
 
 
 def table(name):
@@ -37,7 +37,9 @@ def test_a_trial_opens_on_its_effect_and_its_raw_rows():
     assert_allclose(driver.drawn("data", "points_1")["y"], rows.post_test[rows.treatment == 1])
     curves = driver.drawn("data", "mean_1")
     for grade, (x, y) in enumerate(zip(curves["xs"], curves["ys"], strict=True), 1):
-        assert_allclose(y, fit.predict({"pre_test": x, "grade": x * 0 + grade, "treatment": x**0}))
+        assert_allclose(
+            y, fit.predict(pd.DataFrame({"pre_test": x, "grade": grade, "treatment": 1}))
+        )
     assert "controls-prior_sd" not in driver.html()
     driver.set(adjusted=True, tab="predict")
     assert driver.html().count("Adjusted points</li>") == 2
@@ -123,7 +125,7 @@ def test_points_are_edited_under_a_formula_a_condition_and_error_bars():
     driver.ask("delete_point", index="6")
     rows.loc[5, "sigma_y"] = 60
     rows = rows[4:].drop(index=[6, 8])
-    fit = smf.wls("y ~ x", rows, weights=rows.sigma_y**-2).fit()
+    fit = smf.wls("y ~ x", rows, weights=rows.sigma_y**-2.0).fit()
     assert_allclose(driver.results()["mean"], fit.params)
     assert_allclose(driver.results()["cov"], fit.normalized_cov_params)
 
@@ -152,3 +154,11 @@ def test_leaving_out_a_generated_point_reveals_no_other():
     assert_allclose(driver.drawn("data", "points")["x"], x[2:])
     driver.ask("restore_rows")
     assert_allclose(driver.drawn("data", "points")["x"], x[1:])
+
+
+def test_exported_predictions_use_each_rows_own_error_bar():
+    rows = table("hogg")
+    found = Uploader("scenario=hogg&where=&noise=unknown").rows("predictions")
+    fit = smf.wls("y ~ x", rows, weights=rows.sigma_y**-2.0).fit()
+    wanted = fit.get_prediction(rows, weights=rows.sigma_y.to_numpy() ** -2.0).conf_int(obs=True)
+    assert_allclose([float(row["new observation 95% low"]) for row in found], wanted[:, 0])

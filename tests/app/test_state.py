@@ -30,7 +30,9 @@ def fits(name, items):
 def states(draw):
     """Any keys, each with any value that it accepts."""
     given = {}
-    for name in draw(st.lists(st.sampled_from(sorted(set(KEYS) - {"x", "y"})), max_size=12)):
+    for name in draw(
+        st.lists(st.sampled_from(sorted(set(KEYS) - {"x", "y", "y_sd"})), max_size=12)
+    ):
         choices = list(KEYS[name].kind.choices)
         items = st.sampled_from(choices) if choices else numbers | names | st.sampled_from([0, 1])
         value = draw(st.lists(items, min_size=1, max_size=draw(st.sampled_from([1, 1, 2, 4]))))
@@ -42,7 +44,7 @@ def states(draw):
         given.pop("data", None)
     elif "data" not in given:
         rows = draw(st.integers(0, 3))
-        for name in draw(st.sampled_from([(), ("x", "y"), ("x", "x2", "x3", "y")])):
+        for name in draw(st.sampled_from([(), ("x", "y"), ("x", "x2", "x3", "y", "y_sd")])):
             given[name] = tuple(map(float, draw(st.lists(numbers, min_size=rows, max_size=rows))))
     return State(given)
 

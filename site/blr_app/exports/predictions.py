@@ -63,7 +63,10 @@ def _written(
         x = np.column_stack([_as_modelled(v, column, block) for v, column in pairs])
         usable = np.asarray(np.isfinite(x).all(axis=1))
         x = np.where(usable[:, None], x, analysis.at)
-        predicted, flags = _predicted(analysis, x), _flags(analysis, x)
+        predicted, flags = (
+            _predicted(analysis, x, _bars(analysis, table, block)),
+            _flags(analysis, x),
+        )
         for row in np.flatnonzero(~usable):
             flags[row] = _reason(analysis, inputs, block.start + row)
         failed += int((~usable).sum())
@@ -103,9 +106,18 @@ def _reason(analysis: Analysis, inputs: Sequence[Column], row: int) -> str:
     return f"no prediction: {column.name} {'is empty or unreadable' if missing else cause}"
 
 
-def _predicted(analysis: Analysis, x: Array) -> dict[str, Array]:
+def _bars(analysis: Analysis, table: Table, block: slice) -> Array | None:
+    """A row is predicted with its own error bar, and with the fit's median bar if it has none."""
+    name = analysis.model.errors
+    if not name or name not in table.names or table.column(name).kind != "number":
+        return None
+    bars = table.column(name).values[block]
+    return np.where(bars > 0, bars, analysis.data.typical_error)
+
+
+def _predicted(analysis: Analysis, x: Array, bars: Array | None) -> dict[str, Array]:
     level, target = analysis.state.level, analysis.data.target
-    curve, new = analysis.curve(x), analysis.predict(x)
+    curve, new = analysis.curve(x), analysis.fitted.predict_at(x, bars)
     found = {f"predicted {target.name}": curve.mean}
     for label, each in (("curve", curve), ("new observation", new)):
         names = (f"{label} {percent(level)} {end}" for end in ("low", "high"))
