@@ -51,10 +51,14 @@ def examine(fit: Fit) -> Iterator[Examination | None]:
     """Check the residuals, in two steps. Those of rows with error bars are in units of these."""
     rows, design = examined_rows(fit.n, fit.design.size), fit.design
     x, y = fit.x[rows], fit.y[rows]
+    if not (fit.model.plain_noise or fit.obstacle):
+        from blr_core.diagnostics.remedied import normalised
+
+        y = normalised(fit, rows)
     errors = None if fit.rows.errors is None else fit.rows.errors[rows]
     found = diagnose(Function(design.features, design.terms), x, y, errors)
     yield None
-    alone = len(fit.rows.inputs) == 1 and not fit.rows.inputs[0].levels
+    alone = sum(not v.grouping for v in fit.rows.inputs) == 1 and not fit.rows.inputs[0].levels
     across, free = x[:, 0] if alone else found.fitted, found.leverage < 1 - 1e-9
     spread = Points(across[free], np.abs(found.standardized[free]))
     plots = {

@@ -48,6 +48,11 @@ class Pointwise:
             raise ValueError(f"scale must not be negative, but is {self.scale.min():g}.")
 
     @property
+    def median(self) -> Array:
+        """The middle of each distribution."""
+        return self.mean
+
+    @property
     def sd(self) -> Array:
         """The standard deviation, which is infinite at dof ≤ 2."""
         if self.dof is None:

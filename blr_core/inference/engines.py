@@ -10,7 +10,7 @@ import numpy as np
 from blr_core.arguments import number
 from blr_core.errors import ModelError, quoted
 from blr_core.inference.directions import Assumed
-from blr_core.inference.mixed_posterior import MixedPosterior
+from blr_core.inference.mixed_posterior import MixedPosterior, PriorRows
 from blr_core.inference.regression import Regression
 from blr_core.inference.stated import StatedPosterior
 from blr_core.model.model import Model
@@ -25,20 +25,21 @@ if TYPE_CHECKING:
 _SUMS: WeakKeyDictionary[Regression, GroupSums] = WeakKeyDictionary()
 
 
-def posterior_of(fit: Fit) -> MixedPosterior:
-    model = fit.model
+def posterior_of(fit: Fit, priors: PriorRows | None = None) -> MixedPosterior:
+    """Return the fit's posterior, or the one that other priors on its weights would give."""
+    model, priors = fit.model, priors or fit.prior_rows
     noise = _checked_noise(model)
     if model.formula.group:
-        return _grouped(fit, noise)
+        return _grouped(fit, priors, noise)
     if model.tails is not None:
         from blr_core.inference.tails import TailedPosterior, check_size
 
         check_size(fit.n, fit.design.size)
         psi, y = fit.regression.weighted(slice(fit.n))
         return TailedPosterior(
-            fit.summary, fit.prior_rows, noise, psi, y, model.tails, model.draws, model.seed
+            fit.summary, priors, noise, psi, y, model.tails, model.draws, model.seed
         )
-    return StatedPosterior(fit.summary, fit.prior_rows, noise)
+    return StatedPosterior(fit.summary, priors, noise)
 
 
 def _checked_noise(model: Model) -> Assumed:
@@ -68,7 +69,7 @@ def _checked_noise(model: Model) -> Assumed:
     return Assumed.of(noise)
 
 
-def _grouped(fit: Fit, noise: Assumed) -> MixedPosterior:
+def _grouped(fit: Fit, priors: PriorRows, noise: Assumed) -> MixedPosterior:
     from blr_core.inference.group_sums import GroupSums
     from blr_core.inference.groups import MOST_GROUPS, GroupedPosterior
 
@@ -85,7 +86,7 @@ def _grouped(fit: Fit, noise: Assumed) -> MixedPosterior:
         errors = None if fit.rows.errors is None else fit.rows.errors[: fit.n]
         sums = GroupSums(fit.design.features(fit.x), fit.y, errors, codes, count)
         _SUMS[fit.regression] = sums
-    return GroupedPosterior(fit.summary, fit.prior_rows, noise, sums, Assumed.of(spread))
+    return GroupedPosterior(fit.summary, priors, noise, sums, Assumed.of(spread))
 
 
 def group_sd_prior(fit: Fit) -> ScalePrior | float:

@@ -112,8 +112,8 @@ class GroupedPosterior(MixedPosterior):
         return known_scale(0.0) if self.spread.fixed == 0 else self._grid.scale(of_groups=True)
 
     @property
-    def _log_total(self) -> float:
-        return self.pooled._log_total if self.spread.fixed == 0 else self._grid.log_total
+    def log_total(self) -> float:
+        return self.pooled.log_total if self.spread.fixed == 0 else self._grid.log_total
 
     @cached_property
     def whitened(self) -> Summary:
@@ -226,5 +226,5 @@ class GroupedPosterior(MixedPosterior):
             summary = summarize(self.summary.basis, psi[rest], y[rest])
             others = GroupSums(*parts, len(sums.sizes) - 1)
             without = GroupedPosterior(summary, self.priors, self.assumed, others, self.spread)
-            logs[row] = self._log_total - without._log_total if without.proper else -np.inf
+            logs[row] = self.log_total - without.log_total if without.proper else -np.inf
         return logs

@@ -90,11 +90,12 @@ class MixedPosterior(ABC):
     def log_evidence(self) -> float | None:
         """log p(y) for the rows divided by their error bars, if every prior is proper."""
         self._require_proper()
-        return self._log_total if self.assumed.proper and not self.coordinates.flat else None
+        return self.log_total if self.assumed.proper and not self.coordinates.flat else None
 
     @property
     @abstractmethod
-    def _log_total(self) -> float: ...
+    def log_total(self) -> float:
+        """log p(y), where a flat prior is taken to have the height 1."""
 
     @property
     def whitened(self) -> Summary:

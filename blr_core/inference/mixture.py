@@ -72,6 +72,12 @@ class MixedPointwise(Pointwise):
         """The mean of each distribution."""
         return self._moments[0]
 
+    @property
+    def median(self) -> Array:
+        """The middle of each distribution, which for a lopsided mixture is not its mean."""
+        low, high = self.interval(1e-6)
+        return (low + high) / 2
+
     @cached_property
     def sd(self) -> Array:
         """The standard deviation, which is infinite where the tails are too heavy to have one."""

@@ -54,7 +54,7 @@ class StatedPosterior(MixedPosterior):
         return gridded_scale(self._grid, self._tail, self.assumed.support)
 
     @property
-    def _log_total(self) -> float:
+    def log_total(self) -> float:
         if not self.assumed.fixed:
             return float(self._grid.log_totals[0])
         first = np.zeros(1, np.intp)
@@ -84,5 +84,5 @@ class StatedPosterior(MixedPosterior):
                 others = fragile[fragile != row]
                 summary = rest + summarize(basis, psi[others], y[others])
                 without = StatedPosterior(summary, self.priors, self.assumed)
-                logs[row] = self._log_total - without._log_total if without.proper else -np.inf
+                logs[row] = self.log_total - without.log_total if without.proper else -np.inf
         return logs

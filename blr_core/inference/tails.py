@@ -165,7 +165,7 @@ class TailedPosterior(MixedPosterior):
         return logs.reshape(vectors.shape[:-1]) - self.n * math.log(sd)
 
     @property
-    def _log_total(self) -> float:
+    def log_total(self) -> float:
         """Chib's identity, p(y) = p(y | w) p(w) / p(w | y), at the highest peak."""
         model, (centre, root) = self._model, self._frame
         theta = self._tops[0][[model.log_joint(*self._tops).argmax()]]

@@ -95,6 +95,14 @@ class Rows:
                 raise ModelError(_unusable(variable, values, row))
         return x
 
+    def case(self, x: Array) -> dict[str, float | str]:
+        """Return one row of x by its columns' names, as `encode` takes it. A new group has none."""
+        return {
+            v.column: v.levels[int(value)] if v.levels else v.from_model(value)
+            for v, value in zip(self.inputs, x.tolist(), strict=True)
+            if value >= 0 or not v.grouping
+        }
+
     @cached_property
     def centres(self) -> Array:
         """The mean of each input and, last, of y; 0 for a group."""

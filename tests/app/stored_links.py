@@ -13,7 +13,10 @@ from datetime import date
 from pathlib import Path
 from statistics import mean, stdev
 
+import numpy as np
 from mpmath import mp
+
+from tests.app import by_brute_force as brute
 
 STORE = Path(__file__).with_suffix(".json")
 TABLES = Path(__file__).parents[2] / "site" / "blr_app" / "data" / "files"
@@ -127,6 +130,51 @@ def _update(psi, y, prior_sd, sigma, dof):
     return weights, cov, mp.sqrt(variance), log_evidence
 
 
+def past_the_conjugate_prior():
+    """These have no closed form, so each says `within` how many posterior SDs it holds."""
+
+    def case(rows, found, within=0.001):
+        numbers = {"mean": list(map(float, found[0])), "sd": list(map(float, found[1]))}
+        return {"n": len(rows), "rows": fingerprint(rows), **numbers, "within": within}
+
+    def read(name, delimiter=","):
+        lines = (TABLES / f"{name}.csv").read_text("utf-8").splitlines()
+        return list(csv.reader(lines, delimiter=delimiter))[1:]
+
+    def half_cauchy(tau, scale):
+        return -math.log1p((tau / scale) ** 2)
+
+    adults = [(float(w), float(h)) for h, w, age, _ in read("Howell1", ";") if float(age) >= 18]
+    nodes = [(sigma, 0, 0) for sigma in np.linspace(3.5, 7, 200)]
+    psi, y = [(1, w) for w, _ in adults], [h for _, h in adults]
+    heights = brute.over_sds(psi, y, [(178, 20), (0, 10)], nodes)
+
+    y, bars = np.array([row[1:] for row in read("schools")], float).T
+    nodes = [(1, tau, half_cauchy(tau, 5)) for tau in np.arange(0.01, 200, 0.02)]
+    schools = list(enumerate(y)), brute.over_sds([[1]] * 8, y, [(0, 5)], nodes, range(8), bars)
+
+    y, days, people = np.array(read("sleepstudy"), float).T
+    people = np.unique(people, return_inverse=True)[1]
+    sds = [(sigma, tau) for sigma in np.arange(22, 44, 0.5) for tau in range(10, 200)]
+    nodes = [(sigma, tau, half_cauchy(tau, 25) - math.log(sigma)) for sigma, tau in sds]
+    sleep = brute.over_sds([(1, day) for day in days], y, [(0, np.inf)] * 2, nodes, people)
+    sleep = list(zip(days, people, y, strict=True)), sleep
+
+    x, w = np.arange(-5, 6) / 5, brute.lines(-1, 0.5, -0.5, 1.5)
+    y = [-0.92, -0.51, -0.74, -0.42, -0.55, -0.14, -0.27, 0.06, -0.11, 2, 0.24]
+    logs = brute.student_line(x, y, w, 0.15, 4) - (w**2).sum(axis=1) / 8
+    jags = [-40.19, 0.834, 0.861, -0.126], [9.89, 0.142, 0.379, 0.131]  # From 300,000 draws.
+    inputs = ("complaints", "privileges", "learning", "raises", "critical", "advance")
+    return {
+        "heights": case(adults, heights),
+        "attitude": fit(table("attitude", *inputs, "rating"), extra=lambda *row: list(row[1:-1])),
+        "schools": case(*schools),
+        "sleepstudy": case(*sleep),
+        "outlier": case(list(zip(x, y, strict=True)), brute.moments(logs, w), 0.05),
+        "stackloss": case([tuple(map(float, row)) for row in read("stackloss")], jags, 0.05),
+    }
+
+
 def cases():
     def bumps(x, y):
         return [mp.exp(-(((x - c / 8) / 0.1) ** 2) / 2) for c in range(9)]
@@ -184,6 +232,7 @@ def cases():
         ),
         "massart": fit(table("massart", "x", "y")),
     }
+    scenarios |= past_the_conjugate_prior()
     typed = "x=0,1,2&y=1,3,4&prior_sd=2&noise_sd=0.5&views=data,posterior&controls=&v=1"
     links = {f"scenario={name}&v=1": found for name, found in scenarios.items()}
     return links | {

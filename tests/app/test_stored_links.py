@@ -27,6 +27,10 @@ def test_a_stored_link_gives_its_data_and_numbers(app, link):
     found, analysis = app.results(), app.figure.analysis
     assert found["n"] == stored["n"]
     assert fingerprint(np.column_stack([analysis.x, analysis.y])) == stored["rows"]
+    if within := stored.get("within"):
+        assert (np.abs(np.subtract(found["mean"], stored["mean"])) / stored["sd"] < within).all()
+        assert_allclose(np.sqrt(np.diag(found["cov"])), stored["sd"], rtol=within)
+        return
     assert_allclose(found["mean"], stored["mean"], rtol=1e-7, atol=1e-12)
     assert_allclose(np.sqrt(np.diag(found["cov"])), stored["sd"], rtol=1e-7)
     for name in ("noise_sd", "log_evidence"):

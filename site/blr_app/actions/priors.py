@@ -1,10 +1,14 @@
 """What the controls of the prior do, where that is more than setting one key."""
 
+import numpy as np
+
 import blr_core as blr
 from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis
 from blr_app.errors import InputError
-from blr_app.state.keys import as_sd
+from blr_app.state.keys import KEYS, as_sd
+from blr_app.state.kinds import UnfitError
+from blr_app.state.scale_priors import FAMILIES, parts, written
 from blr_app.ui.controls.prior import overall, stated_sds
 from blr_app.ui.typed import read_number
 
@@ -12,6 +16,11 @@ from blr_app.ui.typed import read_number
 def slid(analysis: Analysis, sd: float) -> Changes:
     """Move the prior's slider. SDs that differ are all scaled alike, and correlations stay."""
     state, sds = analysis.state, stated_sds(analysis)
+    if state.priors:
+        factor = sd / overall(np.array([each for *_, each in state.priors]))
+        return {"priors": [(name, m, as_sd(factor * each, 4)) for name, m, each in state.priors]}
+    if not analysis.model.plain_noise and isinstance(analysis.model.noise, blr.UnknownNoise):
+        return {"priors": [(term, 0.0, sd) for term in analysis.design.terms]}  # None is conjugate.
     if state.flat or sds is None or (state.prior_cov is None and len(state.prior_sd) == 1):
         return {"prior_sd": sd}
     factor = sd / overall(sds)
@@ -45,4 +54,21 @@ def _type_prior(analysis: Analysis, request: Request) -> Changes:
     return {"priors": [(name, *numbers) for name, numbers in priors.items()]}
 
 
-ACTIONS: dict[str, Action] = {"state_prior": _state_prior, "type_prior": _type_prior}
+def _type_family(analysis: Analysis, request: Request) -> Changes:
+    """One of the numbers of a prior on an SD."""
+    key = KEYS[request["key"]]
+    family, numbers = parts(getattr(analysis.state, key.name))
+    numbers[index := int(request["index"])] = read_number(request["value"])
+    try:
+        return {key.name: key.kind.read([written(family, numbers)])}
+    except UnfitError as unfit:
+        raise InputError(
+            f"{key.label}: {FAMILIES[family].numbers[index]} must {unfit.must}."
+        ) from None
+
+
+ACTIONS: dict[str, Action] = {
+    "state_prior": _state_prior,
+    "type_prior": _type_prior,
+    "type_family": _type_family,
+}

@@ -5,7 +5,6 @@ from blr_app.actions.request import Action, Changes, Query, Request
 from blr_app.analysis import Analysis, model_sizes
 from blr_app.errors import InputError
 from blr_app.state.keys import as_sd
-from blr_app.teaching import exercise
 from blr_app.ui.typed import read_number
 
 
@@ -64,11 +63,17 @@ def _choose_rival(analysis: Analysis, request: Request) -> Changes:
     return model_sizes.changes_for(analysis.state, nearest)
 
 
+def _fresh_numbers(analysis: Analysis, request: Request) -> Changes:
+    from blr_app.teaching import exercise  # Most visits have no exercise.
+
+    return exercise.fresh(analysis)
+
+
 ACTIONS: dict[str, Action] = {
     "ask": _ask,
     "answer": _answer,
     "answer_earlier": _answer_earlier,
-    "fresh_numbers": lambda analysis, request: exercise.fresh(analysis),
+    "fresh_numbers": _fresh_numbers,
     "type_penalty": _type_penalty,
     "move_penalty": _move_penalty,
     "move_sds": _move_sds,

@@ -53,7 +53,7 @@ def _typed(analysis: Analysis, request: Request) -> Changes:
         return {key: text or None}
     if not text and "index" in request and key in ("prior_mean", "prior_sd"):
         text = "0" if key == "prior_mean" else repr(analysis.wide_sd)  # The other boxes stay.
-    if not text or text in ("flat", "evidence"):
+    if not text or text in ("flat", "evidence", "normal", "estimated"):
         return {key: text or None}
     if key == "level" and text.endswith("%"):
         return {key: read_number(text[:-1]) / 100}

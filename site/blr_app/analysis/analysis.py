@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 import blr_core as blr
-from blr_app.analysis import extrapolation, unlogged
+from blr_app.analysis import extrapolation, offers, unlogged
 from blr_app.data.dataset import Array, Dataset
 from blr_app.data.sources import Source, source_of
 from blr_app.errors import InputError
@@ -94,11 +94,24 @@ class Analysis:
     # The fit, as views read it. Where there is no posterior, these raise `Undefined`.
 
     @cached_property
+    def unbuilt(self) -> Note | None:
+        """Why the parts of this model cannot go together, if they cannot."""
+        try:
+            _ = self.model.is_conjugate or self.fit.obstacle
+        except blr.ModelError as refusal:
+            return offers.when_unbuilt(self, refusal)
+        return None
+
+    @cached_property
     def trouble(self) -> Note | None:
         """Why there is no posterior, if there is none."""
+        if self.unbuilt:
+            return self.data.held or self.unbuilt
         obstacle = self.fit.obstacle
         if self.data.held or obstacle is None:
             return self.data.held
+        if not self.model.is_conjugate:
+            return offers.when_improper(self, obstacle)
         if isinstance(obstacle, blr.RoundingError):
             offer = "Standardise" if self.state.scale == "raw" else "Use a narrower prior"
             return Note(str(obstacle), offer, self.weak_prior)
@@ -138,7 +151,7 @@ class Analysis:
 
     @property
     def noise_sd(self) -> float:
-        return self.fit.noise_sd
+        return self.prior.noise_sd if self.unbuilt else self.fit.noise_sd
 
     @property
     def least_squares(self) -> Array | None:
@@ -146,7 +159,7 @@ class Analysis:
 
     @property
     def log_evidence(self) -> float | None:
-        return None if self.data.held else self.fit.log_evidence
+        return None if self.data.held or self.unbuilt else self.fit.log_evidence
 
     def curve(self, x: Array) -> blr.Pointwise:
         return self.fitted.curve_at(x)
@@ -242,6 +255,8 @@ class Analysis:
         notes = [*self.data.notes, *Aside(state).notes(self.data.target.name), *self._on_the_prior]
         notes += [Note(str(fit.regression.redundant))] if fit.regression.redundant else []
         notes += [self.trouble] if self.trouble else self.prediction_notes
+        if self.model.tails and not self.trouble:
+            notes += [Note(str(p)) for p in fit.problems if isinstance(p, blr.Disagreement)]
         return tuple(notes)
 
     @property

@@ -13,6 +13,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis.axis_ranges import Span
 from blr_app.data.dataset import Array
+from blr_core.inference.heights import Heights
 
 RADII = np.array([3, 2.5, 2, 1.5, 1, 0.5])
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
@@ -74,20 +75,22 @@ def of_squares(slope: Array, target: Array, origin: Array, frame: list[Span]) ->
 
 def of_ratio(posterior: blr.Joint, prior: blr.Joint, frame: list[Span]) -> Surface:
     """Contour posterior / prior, whose level curves under unknown noise are not ellipses."""
+    return of_heights(Heights(lambda w: posterior.logpdf(w) - prior.logpdf(w), posterior), frame)
 
-    def log_ratio(weights: Array) -> Array:
-        return posterior.logpdf(weights) - prior.logpdf(weights)
 
+def of_heights(heights: Heights, frame: list[Span]) -> Surface:
+    """Contour any density, by tracing its level curves on a grid."""
+    near = heights.near
     if len(frame) == 1:
-        return _outline(log_ratio, posterior.mean[0], posterior.scale[0], frame[0])
+        return _outline(heights.log, near.mean[0], near.scale[0], frame[0])
     from contourpy import contour_generator  # Only this case pays for the import.
 
-    # The grid is fine near the posterior and coarse far off, in axes that make the posterior round.
-    corners = np.array([[x, y] for x in frame[0] for y in frame[1]]) - posterior.mean
-    reach = np.abs(corners @ np.linalg.pinv(posterior.root, rcond=0).T).max(axis=0)
-    u, v = (3 * np.sinh(np.linspace(-1, 1, 61) * np.arcsinh(r / 2 + 3)) for r in reach)
-    grid = posterior.mean + np.stack(np.meshgrid(u, v), axis=-1) @ posterior.root.T
-    height = np.nan_to_num(log_ratio(grid), nan=-1e300)
+    if heights.grid:
+        grid, height = heights.grid
+    else:
+        corners = np.array([[x, y] for x in frame[0] for y in frame[1]]) - near.mean
+        reach = np.abs(corners @ np.linalg.pinv(near.root, rcond=0).T).max(axis=0)
+        grid, height = heights.on_grid(1.5 * reach + 9)
     # Depth in SDs is close to linear, so it interpolates well. A deep rim closes every curve.
     depth = np.sqrt(2 * np.minimum(height.max() - height, 1e4))
     depth[[0, -1]] = depth[:, [0, -1]] = 1e3

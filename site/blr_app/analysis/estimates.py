@@ -11,13 +11,16 @@ from blr_app.data.dataset import Array
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """`ends` has the rows low and high, and is None where there is a value but no interval."""
+    """`ends` has the rows low and high, and is None where there is a value but no interval.
+
+    NaN stands for one that does not exist, such as the prior of a weight that has none.
+    """
 
     mean: Array
     ends: Array | None
 
     @classmethod
-    def of(cls, weights: blr.Joint, level: float) -> "Estimates":
+    def of(cls, weights: blr.Joint | blr.Pointwise, level: float) -> "Estimates":
         return cls(weights.mean, np.array(weights.interval(level)))
 
 
@@ -27,6 +30,11 @@ def estimates(analysis: Analysis) -> dict[str, Estimates | None]:
     found: dict[str, Estimates | None] = dict.fromkeys(("prior", "posterior", "least_squares"))
     if not prior.flat:
         found["prior"] = Estimates.of(analysis.fit.in_data_units(prior.belief.weights), level)
+    elif stated := analysis.fit.stated:
+        numbers = np.full((2, analysis.design.size), np.nan)
+        numbers[:, list(stated)] = np.transpose([(p.mean, p.sd) for p in stated.values()])
+        reach = blr.quantile((1 + level) / 2) * numbers[1]
+        found["prior"] = Estimates(numbers[0], numbers[0] + np.array([-reach, reach]))
     found["posterior"] = Estimates.of(analysis.weights, level)
     return found | {"least_squares": confidence(analysis)}
 

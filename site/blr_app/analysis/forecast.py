@@ -8,6 +8,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span
+from blr_app.analysis.section import plug_in
 from blr_app.data.dataset import Array
 
 _SHADES = (np.arange(10) + 0.3) / 10
@@ -18,6 +19,10 @@ def density_bands(prediction: blr.Pointwise) -> tuple[Array, Array]:
 
     The levels are the same at every x, so the shade fades where the prediction is vague.
     """
+    if type(prediction) is not blr.Pointwise:
+        from blr_core.inference import mixed_predictions
+
+        return mixed_predictions.density_bands(prediction, _SHADES)
     scale, dof = prediction.scale, prediction.dof
     drop = -2 * np.log(np.minimum(_SHADES[:, None] * scale / scale.min(), 1))
     reach = scale * np.sqrt(drop if dof is None else dof * np.expm1(drop / (dof + 1)))
@@ -36,7 +41,11 @@ class Forecast:
 
     @cached_property
     def noise(self) -> blr.Pointwise:
-        return blr.Pointwise([0.0], [self.analysis.fit.typical_noise], self.curve.dof)
+        """For a mixture, only its scale has a meaning: what the noise adds to the curve's."""
+        if self.analysis.model.is_conjugate:
+            return blr.Pointwise([0.0], [self.analysis.fit.typical_noise], self.curve.dof)
+        added = np.maximum(self.prediction.scale**2 - self.curve.scale**2, 0)
+        return blr.Pointwise([0.0], np.sqrt(added))
 
     @cached_property
     def prediction(self) -> blr.Pointwise:
@@ -44,17 +53,21 @@ class Forecast:
 
     @property
     def plug_in(self) -> blr.Pointwise:
-        return blr.Pointwise(self.curve.mean, self.noise.scale)
+        return plug_in(self.analysis, self.curve)
 
     @property
     def share_of_weights(self) -> float:
         """The part of the predictive variance that doubt about the weights accounts for."""
-        return float((self.curve.scale[0] / self.prediction.scale[0]) ** 2)
+        return min(float((self.curve.scale[0] / self.prediction.scale[0]) ** 2), 1.0)
 
     @cached_property
     def draws(self) -> Array:
         """Rows of (wᵀψ(x), ε). Under unknown noise the two of a row share a drawn σ."""
         state = self.analysis.state
+        if not self.analysis.model.is_conjugate:
+            from blr_core.inference.mixed_predictions import observations
+
+            return observations(self.curve, self.prediction, state.draws, state.seed)
         scales = np.array([self.curve.scale[0], self.noise.scale[0]])
         standard = _standard_draws(state.seed, state.draws, self.curve.dof)
         return np.asarray(standard * scales + [self.curve.mean[0], 0.0])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from blr_app.analysis import answer, section
 from blr_app.analysis.analysis import Analysis
 from blr_app.data.dataset import Array, Dataset
-from blr_app.ui.wording import number
+from blr_app.ui.wording import level_name, number
 
 MOST_COLOURS = 6
 MOST_WITH_BANDS = 12
@@ -37,7 +37,7 @@ def values_of(analysis: Analysis, which: int) -> Array:
 def named(analysis: Analysis, which: int, value: float) -> str:
     variable = analysis.data.inputs[which]
     if variable.levels:
-        return variable.levels[int(value)] if value >= 0 else "a new one"
+        return level_name(variable.levels, value)
     return number(variable.from_model(value), 6)
 
 
@@ -101,7 +101,11 @@ class Grouped:
         analysis, across = self.analysis, self.across
         split = [*self.split, across] if self.categories else self.split
         found = []
-        for mix, (low, high) in zip(*self._cells(split), strict=True):
+        mixes, reaches = self._cells(split)
+        if shown := section.levels_shown(analysis):
+            on_axis = (mixes[:, -1] >= shown[0]) & (mixes[:, -1] <= shown[-1])
+            mixes, reaches = mixes[on_axis], reaches[on_axis]
+        for mix, (low, high) in zip(mixes, reaches, strict=True):
             case = analysis.at.copy()
             case[split] = mix
             if self.categories:

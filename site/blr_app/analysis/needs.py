@@ -5,6 +5,7 @@ A view lists these in its `NEEDS`, and `Canvas.draw` shows the first unmet one i
 
 from collections.abc import Callable
 
+from blr_app.analysis import offers
 from blr_app.analysis.analysis import Analysis
 from blr_app.notes import Note
 
@@ -13,6 +14,10 @@ Need = Callable[[Analysis], Note | None]
 
 def posterior(analysis: Analysis) -> Note | None:
     return analysis.trouble
+
+
+def built(analysis: Analysis) -> Note | None:
+    return analysis.unbuilt
 
 
 def points(analysis: Analysis) -> Note | None:
@@ -32,11 +37,11 @@ def conjugate(analysis: Analysis) -> Note | None:
     if analysis.model.is_conjugate:
         return None
     text = "This follows the textbook's conjugate model, in which one normal prior scales with σ."
-    return Note(text, "Use a flat prior", {"prior_off": True})
+    return Note(text, *offers.without(offers.extras(analysis)))
 
 
 def one_sd(analysis: Analysis) -> Note | None:
-    if analysis.prior.sd is not None or analysis.prior.flat:
+    if analysis.prior.sd is not None or analysis.prior.flat or not analysis.model.is_conjugate:
         return conjugate(analysis)
     return Note("This needs a prior with one SD for all weights.", "Use one SD", {"prior_sd": 1})
 

@@ -10,6 +10,7 @@ from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span, around
 from blr_app.analysis.contours import Surface
 from blr_app.analysis.section import in_the_end
+from blr_app.data.dataset import Array
 from blr_app.notes import Undefined
 from blr_core.inference.update import Rating, Update, has_density
 
@@ -20,7 +21,11 @@ _WIDEST_IN_A_LECTURE = 20  # The same, of the last posterior, for axes that serv
 
 @lru_cache(maxsize=1)  # The three surfaces are drawn one after another.
 def plane_of(analysis: Analysis) -> "Plane":
-    return Plane(analysis)
+    if analysis.model.is_conjugate:
+        return Plane(analysis)
+    from blr_app.analysis.mixed_plane import MixedPlane
+
+    return MixedPlane(analysis)
 
 
 class Plane:
@@ -28,7 +33,18 @@ class Plane:
         self.analysis = analysis
         self.pair = list(analysis.pair)
         self.stepping = analysis.state.step and analysis.n > 0
-        self.update = Update(analysis.fit, analysis.n - 1 if self.stepping else 0)
+        self.earlier = analysis.n - 1 if self.stepping else 0
+
+    @cached_property
+    def update(self) -> Update:
+        return Update(self.analysis.fit, self.earlier)
+
+    def peak(self, name: str) -> Array | None:
+        """Return where the surface "likelihood" or "posterior" is highest, if at one place."""
+        analysis = self.analysis
+        if name == "posterior":
+            return None if analysis.trouble else analysis.weights.mean[self.pair]
+        return None if analysis.least_squares is None else analysis.least_squares[self.pair]
 
     @cached_property
     def _prior(self) -> blr.Joint | None:
@@ -89,7 +105,7 @@ class Plane:
         end = in_the_end(self.analysis)
         if end.trouble:
             return None
-        first, last = Update(end.fit).prior(self.pair), end.weights.marginal(self.pair)
+        first, last = self._before_any_point(end.fit), end.weights.marginal(self.pair)
         frame = []
         for axis in range(len(self.pair)):
             reach = _ends(last, axis, _WIDEST_IN_A_LECTURE)
@@ -98,6 +114,9 @@ class Plane:
                 around(np.clip(ends, reach[0], reach[1]), _ends(last, axis, 4), margin=0.02)
             )
         return frame
+
+    def _before_any_point(self, fit: blr.Fit) -> blr.Joint | None:
+        return Update(fit).prior(self.pair)
 
     def _span(self, axis: int, posterior: blr.Joint | None) -> Span:
         analysis, zoom = self.analysis, self.analysis.state.zoom

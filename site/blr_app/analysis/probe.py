@@ -8,9 +8,13 @@ from blr_core.inference.update import Rating, Update, has_density
 
 
 def rate(analysis: Analysis, weights: Array) -> Rating:
-    if not analysis.model.is_conjugate:
+    if analysis.model.is_conjugate:
+        return Update(analysis.fit).rate(weights)
+    if analysis.unbuilt:
         return Rating(None, None, None)
-    return Update(analysis.fit).rate(weights)
+    from blr_core.inference.mixed_update import MixedUpdate
+
+    return MixedUpdate(analysis.fit, analysis.pair).rate(weights)
 
 
 def completed(analysis: Analysis, values: dict[int, float]) -> Array:

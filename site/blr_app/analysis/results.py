@@ -17,7 +17,7 @@ def results(analysis: Analysis) -> Any:
     found: dict[str, Any] = {"n": analysis.n, "terms": analysis.design.terms}
     found["formula"] = str(analysis.model.formula)
     found |= dict.fromkeys(("mean", "cov", "dof", "intervals", "noise_sd", "prediction", "probe"))
-    if not analysis.trouble or analysis.prior.belief.dof is None:
+    if not analysis.trouble or state.noise == "known":
         found["noise_sd"] = analysis.noise_sd
     if not analysis.trouble:
         weights, at = analysis.weights, analysis.at[None]
@@ -25,7 +25,7 @@ def results(analysis: Analysis) -> Any:
         inputs = zip(analysis.data.inputs, analysis.at, strict=True)
         found |= {
             "mean": weights.mean,
-            "cov": weights.cov if weights.dof is None or weights.dof > 2 else None,
+            "cov": weights.cov if np.isfinite(weights.sd).all() else None,
             "dof": weights.dof,
             "intervals": np.transpose(weights.interval(state.level)),
             "prediction": {
@@ -35,6 +35,7 @@ def results(analysis: Analysis) -> Any:
                 "predictive_interval": np.ravel(analysis.predict(at).interval(state.level)),
             },
         }
+        found |= _spreads(analysis)
         if analysis.data.target.logged:
             median, *ends = unlogged(analysis.predict(at), state.level)
             found["prediction"]["unlogged"] = {
@@ -48,8 +49,24 @@ def results(analysis: Analysis) -> Any:
     found["least_squares"] = analysis.least_squares
     found["log_evidence"] = analysis.log_evidence
     found["notes"] = [note.text for note in analysis.notes]
-    found["notes"] += map(str, analysis.fit.contradictions)
+    found["notes"] += map(str, () if analysis.unbuilt else analysis.fit.contradictions)
     return _plain(found)
+
+
+def _spreads(analysis: Analysis) -> dict[str, Any]:
+    """Return σ's posterior, and what only groups or heavy tails have."""
+    fit, level = analysis.fit, analysis.state.level
+    scales = {"noise": fit.noise} | ({"group_sd": fit.group_sd} if fit.model.formula.group else {})
+    found: dict[str, Any] = {
+        name: {"mean": each.mean, "sd": each.sd, "interval": each.interval(level)}
+        for name, each in scales.items()
+    }
+    if fit.model.formula.group:
+        effects = fit.groups.effects
+        found["groups"] = {"levels": fit.groups.levels, "mean": effects.mean, "sd": effects.sd}
+    if fit.model.tails:
+        found |= {"monte_carlo_error": fit.monte_carlo_error, "row_weights": fit.row_weights}
+    return found
 
 
 def _plain(value: Any) -> Any:

@@ -13,6 +13,7 @@ from blr_core.diagnostics.residuals import Points as Points
 
 MOST_DRAWN = 2500
 SAMPLED_CURVES = 8
+MOST_GROUPS = 60
 _FEW = 50
 
 
@@ -66,15 +67,15 @@ def spans(analysis: Analysis, adjusted: bool = True) -> tuple[Span, Span]:
         xs.append(analysis.at[state.effect])
         if not analysis.trouble and not xs[0] <= xs[-1] <= xs[1]:
             ys.append(analysis.curve(analysis.at[None]).mean[0])
-    levels = len(data.inputs[state.effect].levels)
+    levels = levels_shown(analysis)
     if adjusted and data.inputs[1:] and analysis.n and not analysis.trouble:
         # With the other inputs held, points follow a curve that may leave the range of y.
-        across = np.linspace(*data.ranges[state.effect], levels or 9)
+        across = np.array(levels, float) if levels else np.linspace(*data.ranges[state.effect], 9)
         curve = analysis.curve(_held(analysis, across)).mean
         scatter = 2 * min(analysis.fit.typical_noise, data.sds[-1])
         ys += [curve.min() - scatter, curve.max() + scatter]
     tight = state.lead == "answer"  # Its points are not there to be dragged about.
-    x_span = (-0.5, levels - 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
+    x_span = (levels[0] - 0.5, levels[-1] + 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
     y_span = _span(analysis, "y_range", ys, 0.3 if len(data) < _FEW and not tight else 0.08)
     if state.y_range is None and 0 < len(data) < _FEW and not data.inputs[1:]:
         y_span = _with_bands(in_the_end(analysis), y_span)
@@ -107,7 +108,7 @@ class Section:
         self.analysis = analysis
         self.variable: Variable = analysis.data.inputs[analysis.state.effect]
         if self.variable.levels:
-            self._places = np.repeat(np.arange(len(self.variable.levels), dtype=float), 2)
+            self._places = np.repeat(np.array(levels_shown(analysis), dtype=float), 2)
             self.x = self._places + np.resize([-0.5, 0.5], len(self._places))
         else:
             self.x = self._places = np.linspace(*span, resolution(analysis, span))
@@ -133,17 +134,33 @@ class Section:
 
     @property
     def plug_in(self) -> blr.Pointwise:
-        """The prediction if the most probable weights, and σ, were taken to be certain."""
-        return blr.Pointwise(self.curve.mean, np.full(len(self.x), self.analysis.fit.typical_noise))
+        return plug_in(self.analysis, self.curve)
 
     @property
     def samples(self) -> Array:
+        """Sampled curves. With a group effect, they are those of the average group."""
         weights = self.analysis.posterior.weights.sample(SAMPLED_CURVES, self.analysis.state.seed)
         return weights @ self.features.T
 
     def through(self, weights: Array) -> Array:
         """Return the curve of weights that are in the data's units."""
         return self.features @ self.analysis.design.to_working(weights)
+
+
+def plug_in(analysis: Analysis, curve: blr.Pointwise) -> blr.Pointwise:
+    """Return the prediction if the most probable weights, and σ, were taken to be certain."""
+    noise = np.full(len(curve.mean), analysis.fit.typical_noise)
+    return blr.Pointwise(curve.mean, noise, analysis.model.tails)
+
+
+def levels_shown(analysis: Analysis) -> range:
+    """Return the levels on the x axis. Of very many groups, the page that has the chosen one."""
+    column = analysis.state.effect
+    variable = analysis.data.inputs[column]
+    if not variable.grouping:
+        return range(len(variable.levels))
+    first = max(int(analysis.at[column]), 0) // MOST_GROUPS * MOST_GROUPS
+    return range(first, min(first + MOST_GROUPS, len(variable.levels)))
 
 
 def misses(analysis: Analysis, weights: Array) -> Array:
@@ -167,4 +184,6 @@ def resolution(analysis: Analysis, span: Span) -> int:
     """Return enough points to follow the finest wiggle of the bases, and no more than pixels."""
     shown, length = analysis.data.inputs[analysis.state.effect].expression, span[1] - span[0]
     steps = [b.step for b in analysis.design.blocks if b.step and b.factor.source == shown]
-    return round(min(length / min([length / 64, *steps]), 1200)) + 1
+    # Each point of a mixture's band is a search, and a straight line's band bends only gently.
+    fewest = 16 if analysis.straight and not analysis.model.is_conjugate else 64
+    return round(min(length / min([length / fewest, *steps]), 1200)) + 1

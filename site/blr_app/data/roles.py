@@ -93,6 +93,11 @@ def own_error_bars(table: Table, name: str | None) -> str | None:
     return bars if bars and profile(table.column(bars)).low > 0 else None
 
 
+def is_error_bar(column: Column) -> bool:
+    """Tell whether a column is named as error bars are, and could serve as them."""
+    return _aside(column) == _AS_ERROR_BAR and profile(column).low > 0
+
+
 def _aside(column: Column) -> int:
     """Return how surely a column is not a measurement, or 0 if it may well be one."""
     values, about = column.values, profile(column)

@@ -21,6 +21,7 @@ class Scenario:
 
 
 _BISHOP = "Bishop, Pattern Recognition and Machine Learning (2006)"
+_BEYOND = "Past the conjugate prior"
 _LINE = Process(lambda x: -0.3 + 0.5 * x, (-1, 1), noise_sd=0.2, rows=100, weights=(-0.3, 0.5))
 _SINE = Process(lambda x: np.sin(2 * np.pi * x), (0, 1), noise_sd=0.3, rows=100)
 _LINE_FRAME = "x_range=-1.1,1.1&y_range=-1.4,1&weight_range=-1.1,1.1,-1.1,1.1"
@@ -228,5 +229,65 @@ SCENARIOS = {
         "An instrument's reading y at six known concentrations x.",
         "formula=y ~ x&ask=input&reading=15&tab=ask",
         "From Massart and others (1997), by way of the R package chemCal.",
+    ),
+    "heights": Scenario(
+        "Priors as people state them",
+        _BEYOND,
+        "Height from weight in 352 adults, under a textbook's three priors. Make them ten times as"
+        " wide and the slope barely moves; a tenth as wide, and it does.",
+        "target=height&inputs=weight&where=age >= 18&priors=intercept:178:20,weight:0:10"
+        "&noise=unknown&noise_prior=uniform:0:50&lead=answer&tab=sensitivity",
+        table="Howell1.csv",
+        credit="Howell's census of the Dobe !Kung, by way of McElreath, Statistical Rethinking.",
+    ),
+    "attitude": Scenario(
+        "Which inputs matter",
+        _BEYOND,
+        "Clerks in 30 departments rated their work. Of six inputs, only the handling of complaints"
+        " is sure to matter, and the most probable model has it alone.",
+        "target=rating&inputs=complaints,privileges,learning,raises,critical,advance"
+        "&prior_sd=flat&noise=unknown&noise_sd=7&lead=answer&tab=models",
+        table="attitude.csv",
+        credit="Chatterjee and Price (1977), by way of the R package datasets.",
+    ),
+    "schools": Scenario(
+        "Groups: eight schools",
+        _BEYOND,
+        "Eight schools measured what coaching adds to a test score, each with a wide error bar."
+        " Partial pooling draws school A's 28 down to about 6. Slide the group SD to undo that.",
+        "formula=effect ~ 1 + (1 | school)&errors=se&priors=intercept:0:5"
+        "&group_prior=half_cauchy:5&lead=answer&tab=groups",
+        table="schools.csv",
+        credit="Rubin (1981), by way of posteriordb, whose priors these are.",
+    ),
+    "sleepstudy": Scenario(
+        "Groups: repeated measures",
+        _BEYOND,
+        "18 people's reactions slowed by about 10 ms for each night of short sleep. Each has a"
+        " level of their own, so someone new is harder to predict than someone known.",
+        "formula=Reaction ~ Days + (1 | Subject)&prior_sd=flat&noise=unknown&noise_sd=30"
+        "&group_prior=half_cauchy:25&lead=answer&tab=groups",
+        table="sleepstudy.csv",
+        credit="Belenky and others (2003), by way of the R package lme4.",
+    ),
+    "outlier": Scenario(
+        "Heavy tails: drag an outlier",
+        _BEYOND,
+        "Drag the stray point up and down. The fit with normal noise follows it, and the fit with"
+        " Student-t noise stays with the other points.",
+        "x=-1,-0.8,-0.6,-0.4,-0.2,0,0.2,0.4,0.6,0.8,1"
+        "&y=-0.92,-0.51,-0.74,-0.42,-0.55,-0.14,-0.27,0.06,-0.11,2,0.24"
+        "&prior_sd=2&noise_sd=0.15&noise_tails=4&x_range=-1.2,2.6&y_range=-3,3"
+        "&weight_range=-0.7,0.3,-0.1,1.2&hide=least_squares,plug_in,samples",
+    ),
+    "stackloss": Scenario(
+        "Heavy tails: stack loss",
+        _BEYOND,
+        "21 days at a chemical plant, a few of them odd. Student-t noise gives days 4 and 21 the"
+        " least say, and the effect of water temperature falls by a third.",
+        "target=stack.loss&inputs=Air.Flow,Water.Temp,Acid.Conc.&prior_sd=flat&noise=unknown"
+        "&noise_sd=3&noise_tails=4&pair=1,2&lead=answer&tab=outliers",
+        table="stackloss.csv",
+        credit="Brownlee (1965), by way of the R package datasets.",
     ),
 }

@@ -21,7 +21,8 @@ def read_second(
 
     `reading` holds what the user has said about this file, which comes before all else.
     """
-    formats = formats_of(fitted) | {v.column: "text_apart" for v in inputs if v.levels}
+    texts = [v.column for v in inputs if v.levels and not _is_numbered(fitted, v.column)]
+    formats = formats_of(fitted) | dict.fromkeys(texts, "text_apart")
 
     def read() -> Table:
         given = {"formats": formats | formats_of(reading), "written": written}
@@ -60,6 +61,11 @@ def check_second(table: Table, reading: State, fitted: State, inputs: Inputs) ->
 
 def _twin(fitted: State, name: str) -> Column:
     return table_of(fitted).column(name) if has_table(fitted) else _TYPED
+
+
+def _is_numbered(fitted: State, name: str) -> bool:
+    """Whether groups were fitted from a column of numbers, as in C(grade) or (1 | subject)."""
+    return has_table(fitted) and _twin(fitted, name).kind != "text"
 
 
 def _follows(new: Column, twin: Column) -> bool:

@@ -17,6 +17,7 @@ from blr_app.exports.pieces import MARK, Piece, blocks, csv_lines, inert, stem
 from blr_app.state import State
 from blr_app.ui.wording import counted, percent
 from blr_core.diagnostics.extrapolation import extent_of
+from blr_core.model.rows import NEW_GROUP
 from blr_tables.table import Column, Table
 
 _EXTRAPOLATED = "extrapolation"
@@ -88,12 +89,15 @@ def _written(
 def _as_modelled(variable: Variable, column: Column, block: slice) -> Array:
     """Return the values that the model takes, and NaN or an infinity where it can take none."""
     values = column.values[block]
+    if variable.levels and column.kind != "text":
+        return np.where(np.isnan(values), np.nan, variable.to_model(values))
     if variable.levels:
         known = {level: float(code) for code, level in enumerate(variable.levels)}
         if len(folded := {k.casefold(): code for k, code in known.items()}) < len(known):
             folded = {}  # The fit tells groups apart by their capitals.
-        labels = _labels(column, values)
-        return np.array([known.get(k, folded.get(k.casefold(), np.nan)) for k in labels])
+        labels, unseen = _labels(column, values), NEW_GROUP if variable.grouping else np.nan
+        codes = [known.get(k, folded.get(k.casefold(), unseen)) for k in labels]
+        return np.where(np.isnan(values), np.nan, codes)
     return np.log(values) if variable.logged else values
 
 
@@ -123,7 +127,7 @@ def _predicted(analysis: Analysis, x: Array, bars: Array | None) -> dict[str, Ar
         names = (f"{label} {percent(level)} {end}" for end in ("low", "high"))
         found |= zip(names, each.interval(level), strict=True)
     if target.logged:
-        found[f"median {target.column}"] = np.exp(new.mean)
+        found[f"median {target.column}"] = np.exp(new.median)
         names = (f"new {target.column} {percent(level)} {end}" for end in ("low", "high"))
         found |= zip(names, np.exp(new.interval(level)), strict=True)
     return found
@@ -134,7 +138,10 @@ def _flags(analysis: Analysis, x: Array) -> list[str]:
         return ["from the prior alone"] * len(x)
     extent = extent_of(analysis.data, analysis.n)
     far = extent.outside(x).any(axis=1) | extent.unlike(x)
-    return [_EXTRAPOLATED if flag else "" for flag in far.tolist()]
+    groups = analysis.fit.groups_at(x)
+    new = np.zeros(len(x), np.bool_) if groups is None else groups == NEW_GROUP
+    flags: list[str] = np.where(far, _EXTRAPOLATED, np.where(new, "a new group", "")).tolist()
+    return flags
 
 
 def _labels(column: Column, values: Array) -> list[str]:

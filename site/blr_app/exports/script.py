@@ -32,7 +32,7 @@ def script(analysis: Analysis) -> Iterator[Piece]:
         levels=repr({n: c.levels for n, c in columns.items() if isinstance(c, blr.Labels)}),
         arguments="\n".join(f"        {line}," for line in _arguments(analysis)),
         level=repr(state.level),
-        at=repr(_case(analysis)),
+        at=repr(analysis.data.case(analysis.at)),
         rows=rows,
     )
     remark = "" if inside else f"Keep {name}-rows.csv in the same folder as the script."
@@ -43,14 +43,6 @@ def script(analysis: Analysis) -> Iterator[Piece]:
 
 def _wrapped(numbers: str) -> str:
     return textwrap.indent(textwrap.fill(numbers, 96, break_on_hyphens=False), "    ")
-
-
-def _case(analysis: Analysis) -> dict[str, object]:
-    return {
-        v.column: v.levels[int(x)] if v.levels else v.from_model(x)
-        for v, x in zip(analysis.data.inputs, analysis.at.tolist(), strict=True)
-        if x >= 0 or not v.grouping
-    }
 
 
 def _arguments(analysis: Analysis) -> Iterator[str]:
@@ -66,5 +58,9 @@ def _arguments(analysis: Analysis) -> Iterator[str]:
         yield f"priors={{{', '.join(stated)}}}"
     unused = model.conjugate.flat and isinstance(model.noise, blr.UnknownNoise)
     yield "noise=blr.UnknownNoise()" if unused else f"noise=blr.{model.noise!r}"
+    if model.tails is not None:
+        yield from (f"tails={model.tails!r}", f"seed={model.seed}")
+    if model.group_sd is not None:
+        yield f"group_sd={'' if isinstance(model.group_sd, float) else 'blr.'}{model.group_sd!r}"
     if fit.n < len(fit.rows):
         yield f"seen={fit.n}"

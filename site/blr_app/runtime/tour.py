@@ -20,6 +20,19 @@ def start() -> None:
     _ask("results")
 
 
+def everyday() -> None:
+    """Use the default figure's own controls. What this needs of our files is sent at the start."""
+    start()
+    _ask("set", changes={"unfold": list(FOLDS), "probe": [0, 0], "step": True, "tabulate": "data"})
+    _ask("add_point", x=0.5, y=0.5, x_span=[-1, 1], y_span=[-1, 1])
+    for tab in ("weights", "basis", "predict", "table"):
+        _ask("set", changes={"tab": tab})
+    _ask("set", changes={"scenario": "sine", "prior_sd": "flat"})
+    _ask("replace", state="views=data,posterior")
+    _ask("share", views=["data"], controls=[], whole=True, rows=False)
+    _ask("undo")
+
+
 def everything() -> None:
     """Open each scenario and view, edit, and make the usual mistakes."""
     start()
@@ -31,6 +44,14 @@ def everything() -> None:
             _ask("work")
     for name in SCENARIOS:
         _ask("set", changes={"scenario": name})
+    for name in ("heights", "attitude", "sleepstudy", "outlier"):
+        _ask("set", changes={"scenario": name, "draws": 10})
+        _ask("work")
+        _ask("set", changes={"tab": "predict"})
+    _ask("set", changes={"scenario": "bent"})
+    _ask("remedy", json=json.dumps({"noise_tails": 4}))
+    for _ in range(4):
+        _ask("work")
     for mistake in ("prior=1", "prior_sd=-1", "prior_cov=1,2,2,1", "n=0&prior_sd=flat&views=data"):
         _ask("replace", state=mistake)
     _ask("replace", state="x=0,1&y=1,3&views=exercise,ridge&only=ridge_path&answer=1,2&worked=1")

@@ -12,6 +12,7 @@ from blr_app.actions.files import WITHOUT_FIGURE
 from blr_app.analysis import Analysis
 from blr_app.data import store
 from blr_app.errors import REFUSALS
+from blr_app.runtime import pace
 from blr_app.runtime import progress as progress_report
 from blr_app.runtime.wire import Wire
 from blr_app.state import State
@@ -99,13 +100,15 @@ def _act(figure: Figure, request: dict[str, Any]) -> None:
         case "work":
             figure.work()
         case "release":
-            figure.draw()
+            figure.settle()
         case "undo" | "redo":
             figure.travel(back=request["action"] == "undo")
         case "replace":
             figure.advance(arrive(State.parse(request["state"]), now))
         case action:
-            figure.advance(advance(now, ACTIONS[action](now, request)), request.get("gesture"))
+            with pace.hurried(request.get("gesture") is not None):
+                after = advance(now, ACTIONS[action](now, request))
+            figure.advance(after, request.get("gesture"))
 
 
 def _status(figure: Figure) -> dict[str, Any]:

@@ -16,6 +16,7 @@ OF_A_TABLE = {
     "noise": "unknown",
     "noise_sd": 1.0,
     "noise_dof": 3.0,
+    **dict.fromkeys(("priors", "noise_prior", "noise_tails", "group_prior")),
 }
 _CONJUGATE = {"scale", "prior_mean", "prior_sd", "prior_cov"}
 _RESHAPING = {"formula", "where", "errors", "inputs", "logs"}

@@ -32,6 +32,7 @@ from blr_app.state.names import (
     VIEWS,
 )
 from blr_app.state.plots import PLOTS
+from blr_app.state.scale_priors import NO_PRIOR, SCALE_PRIOR
 
 T = TypeVar("T")
 Numbers = tuple[float, ...]
@@ -260,6 +261,31 @@ class Keys:
         "How many points the guess at σ is worth.",
         "ν",
     )
+    noise_prior = Key(
+        SCALE_PRIOR,
+        NO_PRIOR,
+        "Prior on σ",
+        "A prior on an unknown σ, in place of the guess. The weights' prior then ignores σ.",
+    )
+    noise_tails = Key[float | str](
+        or_word(number(1, 1000), "normal"),
+        "normal",
+        "Degrees of freedom",
+        "Gives the noise a Student-t's heavy tails, with σ as its scale. Fewer are heavier.",
+    )
+    group_prior = Key(
+        SCALE_PRIOR,
+        NO_PRIOR,
+        "Prior on the group SD",
+        "For a formula with a group effect. The default is half_t with 3 and the SD of y.",
+    )
+    group_sd = Key[float | str](
+        or_word(number(0, _SDS[1]), "estimated"),
+        "estimated",
+        "Group SD",
+        "Fixes how much the groups differ. At 0 they are pooled completely.",
+        "τ",
+    )
 
     # Questions put to the model
     level = Key(
@@ -322,6 +348,35 @@ class Keys:
         "degree",
         "Compare",
         "What the Evidence view varies, if the bases have both a degree and a count.",
+    )
+    watch = Key[str | None](
+        line("a name", 2000), None, "Weight watched", "The weight that the Priors view follows."
+    )
+    candidates = Key[str | None](
+        line("a formula"),
+        None,
+        "Candidates",
+        "The formula whose terms are compared, once one of its models has been adopted.",
+    )
+    effect_scale = Key(
+        number(0.001, 1000),
+        2**0.5 / 4,
+        "Prior's scale",
+        "The size of effect that Bayes factors expect, in the Zellner–Siow prior.",
+        "r",
+    )
+    model_prior = Key(
+        choice({"size": "Each size", "uniform": "Each model"}),
+        "size",
+        "Equally probable",
+        "What has the same prior probability when terms are compared.",
+    )
+    ranking = Key(SWITCH, True, "Comparing", "Off, a long comparison of terms is stopped.")
+    before = Key[Names](
+        some_of(words("key:value", r"(?s)\w{1,30}:.{0,40000}"), most=30),
+        (),
+        "Before the remedy",
+        "What a remedy replaced, each as key:value, so that the Remedy view can show both fits.",
     )
     notation = Key(
         choice({"sd": "σ and η", "bishop": "Bishop's β and α"}),
@@ -401,6 +456,7 @@ KEYS: dict[str, Key[Any]] = {name: key for name, key in vars(Keys).items() if is
 
 _NO_CONTROL = "v x y data file sheet encoding separator header turn formats logs truth prior_auto"
 _NO_CONTROL += " placed removed lead row y_sd levels without prior_off defaults aside"
+_NO_CONTROL += " candidates ranking before"
 _NO_CONTROL += (
     " question answer earlier homework worked page tabulate tab unfold views only controls"
 )

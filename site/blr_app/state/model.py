@@ -5,9 +5,12 @@ from functools import lru_cache
 import blr_core as blr
 from blr_app.data.sources import Source
 from blr_app.errors import InputError
+from blr_app.runtime import pace
 from blr_app.state.bases import BASES
+from blr_app.state.scale_priors import scale_prior
 from blr_app.state.state import State
 from blr_core.errors import quoted
+from blr_core.model.model import DRAWS
 from blr_core.model.noise import conjugate_noise
 from blr_core.model.syntax import column, parse
 from blr_core.model.terms import Factor, Option, Term
@@ -19,9 +22,13 @@ _column = lru_cache(maxsize=512)(column)
 
 def model_of(state: State, source: Source) -> blr.Model:
     dof = state.noise_dof if state.noise == "unknown" else None
-    sd = state.noise_sd
+    sd, tails, spread = state.noise_sd, state.noise_tails, state.group_sd
+    noise = blr.BestNoise(dof) if isinstance(sd, str) else conjugate_noise(sd, dof)
+    stated = scale_prior(state.noise_prior) if state.noise == "unknown" else None
+    formula = formula_of(state, source)
+    group_sd = scale_prior(state.group_prior) if isinstance(spread, str) else spread
     return blr.Model(
-        formula_of(state, source),
+        formula,
         where=_condition(state.where) if state.where else None,
         errors=state.errors,
         without=tuple(row - 1 for row in state.without),
@@ -29,7 +36,10 @@ def model_of(state: State, source: Source) -> blr.Model:
             state.prior_mean, state.prior_sd, state.prior_cov, state.scale == "standard"
         ),
         priors=tuple((name, blr.Normal(mean, sd)) for name, mean, sd in state.priors),
-        noise=blr.BestNoise(dof) if isinstance(sd, str) else conjugate_noise(sd, dof),
+        noise=stated or noise,
+        tails=None if isinstance(tails, str) else tails,
+        group_sd=group_sd if formula.group else None,
+        draws=DRAWS if isinstance(tails, str) else pace.draws(),
         seed=state.seed,
     )
 

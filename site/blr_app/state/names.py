@@ -8,6 +8,8 @@ GROUPS = {
         "weights": "Weights",
         "basis": "Basis",
         "before": "Before the data",
+        "sensitivity": "Priors",
+        "groups": "Groups",
     },
     "Predict": {
         "predict": "Predict",
@@ -16,9 +18,12 @@ GROUPS = {
     "Compare": {
         "evidence": "Evidence",
         "ridge": "Ridge",
+        "models": "Which inputs",
     },
     "Check": {
         "assumptions": "Assumptions",
+        "remedy": "Remedy",
+        "outliers": "Outliers",
     },
     "Working": {
         "working": "Working",

@@ -10,6 +10,7 @@ from blr_app.data.scenarios import SCENARIOS
 from blr_app.errors import InputError
 from blr_app.state.keys import KEYS, MOST_POINTS, MOST_WEIGHTS, POINTS, VERSION, Key, Keys, Numbers
 from blr_app.state.kinds import LARGEST, UnfitError, plain, write
+from blr_app.state.scale_priors import NO_PRIOR
 
 LONGEST_TEXT = 2_000_000
 _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
@@ -22,10 +23,12 @@ OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
 OF_THE_DATA |= {"about", "threshold", "reading"}
 OF_THE_DATA |= {"formula", "where", "without", "errors", "levels", "placed", "removed"}
+OF_THE_DATA |= {"candidates", "before", "watch"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.
-PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "priors", "prior_off")
-NOISE_KEYS = ("noise", "noise_sd", "noise_dof")
+GROUP_KEYS = ("group_prior", "group_sd")
+PRIOR_KEYS = ("scale", "prior_mean", "prior_sd", "prior_cov", "priors", "prior_off", *GROUP_KEYS)
+NOISE_KEYS = ("noise", "noise_sd", "noise_dof", "noise_prior", "noise_tails")
 _OF_THE_PAGE = ("views", "only", "controls", "present")
 _SHAPING = ("formula", "where", "without")
 # Giving one of these drops the others, and brings back a prior that was off.
@@ -53,7 +56,10 @@ class State(Keys):
         self._check()
 
     def _settle(self, chosen: Mapping[str, Any]) -> None:
-        values = {**self._inherited, **chosen, **self.given}
+        layers = {**self._inherited, **chosen, **self.given}
+        values = {name: value for name, value in layers.items() if value is not None}
+        if self.given.get("noise_prior", NO_PRIOR) != NO_PRIOR and "noise" not in self.given:
+            values["noise"] = "unknown"
         if values.get("prior_off"):
             values["priors"] = ()
         if values.get("prior_off") or "priors" in values:
@@ -107,6 +113,10 @@ class State(Keys):
         dropped = {"n"} if any(new.get(k, kept.get(k)) != kept.get(k) for k in _SHAPING) else set()
         if any(new.get(name) is not None for name in SPREADS):
             dropped |= {*SPREADS, "prior_off"}
+        if new.get("noise_prior") not in (None, NO_PRIOR):
+            dropped |= {"noise"}
+        if new.get("group_prior"):
+            dropped |= {"group_sd"}
         if new.get("formula"):
             names = ("target", "inputs") if self.y is None else ()
             dropped |= {*names, "logs", *BASIS_KEYS}
@@ -229,6 +239,7 @@ def _coerce(name: str, value: object) -> Any:
 
 _FREE_TEXT = {"data", "file", "sheet", "target", "inputs", "logs", "formats", "answer"}
 _FREE_TEXT |= {"about", "formula", "where", "errors", "levels", "aside"}
+_FREE_TEXT |= {"candidates", "before", "watch"}
 _DEFAULTS = {name: key.default for name, key in KEYS.items()}
 _ORDER = {name: place for place, name in enumerate(KEYS)}
 

@@ -25,6 +25,7 @@ class _Job(Generic[T]):
     key: Hashable
     steps: Iterator[T] | None
     result: T | None = None
+    shown: float = 0.0  # The share done that the view last drew.
 
 
 class Canvas:
@@ -105,6 +106,12 @@ class Canvas:
             self._kept[f"latest {name}"] = result
         return self._kept.get(f"latest {name}"), result is not None
 
+    def share_done(self, name: str) -> float:
+        """Return how far slow work has come, if it yields that as a float on the way."""
+        job = self._jobs[name]
+        job.shown = job.result if isinstance(job.result, float) else 0.0
+        return job.shown
+
     def forget(self) -> None:
         """Let go of slow work and its results, which would keep replaced rows in memory."""
         self._jobs, self._wanted, self._kept = {}, [], {}
@@ -114,14 +121,14 @@ class Canvas:
         return any(job.steps is not None for job in self._wanted)
 
     def work(self) -> bool:
-        """Give one slice of time to the slow work, and tell whether a job has ended."""
+        """Give one slice of time to the slow work, and tell whether there is news to draw."""
         job = next(job for job in self._wanted if job.steps is not None)
         steps, job.steps = job.steps, None  # So that a job which raises is not tried again.
         end = time.perf_counter() + _SLICE_SECONDS
         for job.result in steps or ():
             if time.perf_counter() > end:
                 job.steps = steps
-                return False
+                return isinstance(job.result, float) and job.result > job.shown + 0.04
         return True
 
     def draw(self, analysis: Analysis, dragging: bool, words: bool = True) -> None:

@@ -6,6 +6,7 @@ from panel.viewable import Viewable, Viewer
 
 from blr_app.analysis import Analysis
 from blr_app.data.store import is_own_table
+from blr_app.runtime import pace
 from blr_app.state.history import History
 from blr_app.ui import screen
 from blr_app.ui.canvas import Canvas
@@ -41,6 +42,12 @@ class Figure(Viewer):
         """Move to a new state, as a step that can be undone."""
         history = self.history.after(self.analysis.state, analysis.state, gesture)
         self._move(analysis, history, dragging=gesture is not None)
+
+    def settle(self) -> None:
+        """End a drag. A fit that made do with few draws is made again with all of them."""
+        if self.analysis.model.draws != pace.draws():
+            self.analysis = Analysis(self.analysis.state.under({}), self.analysis)
+        self.draw()
 
     def travel(self, back: bool) -> None:
         """Undo, or redo."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from blr_core.errors import counted as counted
 from blr_core.errors import quoted as quoted
 
+NEW_GROUP = "a new one"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -51,6 +52,10 @@ def chance(probability: float) -> str:
 def shortened(text: str, most: int) -> str:
     """Cut the middle out of a long name: its two ends tell most."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 + 1 :]}"
+
+
+def level_name(levels: tuple[str, ...], code: float) -> str:
+    return levels[int(code)] if code >= 0 else NEW_GROUP
 
 
 def subscript(index: int) -> str:

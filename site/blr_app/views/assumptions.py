@@ -18,19 +18,23 @@ from blr_app.views.marks import calendar_ticks
 from blr_core.diagnostics.coverage import Experiment
 from blr_core.diagnostics.residuals import Examination, examine
 
-NEEDS = (needs.points,)
+NEEDS = (needs.points, needs.built)
 _DIALS = dict(zip(ASSUMPTIONS, DIALS, strict=True))
 _GUIDE = Style("muted", width=1.2, dashed=True)
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    state, key = analysis.state, (analysis.design, analysis.n)
+    state, model = analysis.state, analysis.model
+    key = (analysis.design, analysis.n, None if model.plain_noise else model)
     found, fresh = canvas.latest("examination", key, lambda: examine(analysis.fit))
     variables: dict[str, object] = {
         "names": ASSUMPTIONS,
         "found": found,
         "fresh": fresh,
-        "chart": found and _diagnostic(canvas.chart("diagnostic"), analysis, found),
+        "chart": found
+        and diagnostic(canvas.chart("diagnostic"), analysis, found, state.assumption),
+        "remedy": _remedy(analysis, found) if fresh and canvas.words else None,
+        "plain": model.plain_noise,
         "generated": (process := generator(state)) is not None,
     }
     if process is None:
@@ -58,8 +62,16 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     return variables
 
 
-def _diagnostic(chart: Chart, analysis: Analysis, found: Examination) -> Chart:
+def _remedy(analysis: Analysis, found: Examination | None) -> Note | None:
     name = analysis.state.assumption
+    if not found or found.findings[name].outcome not in ("broken", "doubtful"):
+        return None
+    from blr_app.analysis.remedies import REMEDIES  # Its modules wait for the second bundle.
+
+    return REMEDIES[name](analysis)
+
+
+def diagnostic(chart: Chart, analysis: Analysis, found: Examination, name: str) -> Chart:
     finding = found.findings[name]
     drawn = drawn_rows(len(finding.points.x))
     x, y = finding.points.x[drawn], finding.points.y[drawn]

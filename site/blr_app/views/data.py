@@ -4,6 +4,7 @@ import numpy as np
 
 from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.axis_ranges import around
+from blr_app.analysis.normal_noise import with_normal_noise
 from blr_app.analysis.section import Points, Section
 from blr_app.data import editing
 from blr_app.data.store import has_table
@@ -76,7 +77,10 @@ def _belief(chart: Chart, analysis: Analysis, across: Section) -> None:
     if chart.shows("plug_in"):
         style = Style("prediction", width=1.5, dashed=True)
         chart.lines("plug_in", "Plug-in band", x, across.plug_in.interval(level), style)
-    if chart.shows("samples"):
+    if normal := with_normal_noise(analysis):
+        mean = across.features[ends] @ normal.posterior.weights.mean
+        chart.line("normal_mean", "With normal noise", x[ends], mean, Style("likelihood"))
+    if chart.shows("samples") and not analysis.model.formula.group:
         chart.lines(
             "samples", "Sampled curves", x[ends], across.samples[:, ends], Style(name, 0.45, 1)
         )

@@ -27,14 +27,20 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     )
     groups = (v.column for v in data.inputs if v.levels and not v.grouping)
     references = {name: reference_level(fit.design, name) for name in groups}
+    explains = fit.n and not fit.model.formula.group  # R² would leave out the groups' effects.
     return {
         "n": analysis.n,
         "rows": rows[state.standardised and fit.design.intercept :],
         "noise": answer.noise(analysis),
         "noise_known": fit.noise.sd == 0,
-        "chi_squared": fit.chi_squared,
+        "group_sd": fit.group_sd if analysis.model.formula.group else None,
+        "monte_carlo": None
+        if (errors := fit.monte_carlo_error) is None
+        else errors / fit.weights.scale,
+        "chi_squared": fit.chi_squared if fit.model.plain_noise else None,
+        "bars": data.errors is not None,
         "spare": fit.n - fit.summary.rank,
-        "r_squared": None if not fit.n or math.isnan(fit.r_squared) else fit.r_squared,
+        "r_squared": fit.r_squared if explains and not math.isnan(fit.r_squared) else None,
         "left_out": sum(len(lost.rows) for lost in data.left_out),
         "unseen": len(data) - analysis.n,
         "references": {

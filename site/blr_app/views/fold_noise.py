@@ -10,6 +10,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     keys: tuple[str, ...] = ("noise", "noise_dof") if guessed else ("noise",)
     if not has_sliders(analysis.state):
         keys += ("noise_sd",)
+    keys += ("noise_prior",) * (analysis.state.noise == "unknown")
+    keys += ("tails_form", "noise_tails") if analysis.model.tails else ("tails_form",)
     if analysis.state.lead == "answer" and analysis.data.errors is not None:
         keys = keys[1:]  # That one stands beside the error bars.
     return {"template": "fold", "controls": canvas.controls(analysis, *keys)}

@@ -19,4 +19,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         controls += canvas.controls(analysis, "prior_cov")
     elif not isinstance(state.prior_sd, str) and len(state.prior_sd) > 1:
         controls.append(replace(canvas.controls(analysis, "prior_sd")[0], form="boxes"))
+    if analysis.model.formula.group:
+        controls += canvas.controls(analysis, "group_prior")
     return {"template": "fold", "controls": controls}

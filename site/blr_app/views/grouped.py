@@ -7,10 +7,18 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.grouped import MOST_WITH_BANDS, Curve, Grouped, named, values_of
+from blr_app.analysis.normal_noise import with_normal_noise
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Marker, Style
 from blr_app.ui.wording import counted, percent, shortened
-from blr_app.views.marks import calendar_ticks, dots, draw_error_bars, draw_left_out, sampled
+from blr_app.views.marks import (
+    calendar_ticks,
+    dots,
+    draw_error_bars,
+    draw_left_out,
+    sampled,
+    ticked,
+)
 
 _MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square", "diamond", "circle", "triangle")
 
@@ -47,8 +55,9 @@ def _axes(chart: Chart, analysis: Analysis, groups: Grouped) -> tuple[float, flo
     ticks = calendar_ticks(analysis, variable.name, across)
     if groups.categories:
         values = values_of(analysis, groups.across)
-        ticks = {float(i): named(analysis, groups.across, v) for i, v in enumerate(values)}
-        across = (-0.5, len(values) - 0.5)
+        shown = section.levels_shown(analysis) or range(len(values))
+        ticks = {float(i): named(analysis, groups.across, values[i]) for i in ticked(shown)}
+        across = (shown[0] - 0.5, shown[-1] + 0.5)
     by = "" if groups.colour is None else f" for each {data.inputs[groups.colour].column}"
     fitted = "no fitted curve" if analysis.trouble else f"a curve and its bands{by}"
     text = f"{counted(analysis.n, 'row')} of {data.target.name} against {variable.name}"
@@ -81,7 +90,10 @@ def _curves(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curv
     state, few = analysis.state, len(curves) <= MOST_WITH_BANDS or groups.categories
     weights = {"least_squares": analysis.least_squares, "probe_curve": state.probe}
     styles = {"least_squares": Style("likelihood", dashed=True), "probe_curve": Style("probe")}
-    means = [analysis.curve(curve.cases).mean for curve in curves]
+    if not curves:
+        return
+    cuts = np.cumsum([len(curve.x) for curve in curves])[:-1]
+    means = np.split(analysis.curve(np.vstack([curve.cases for curve in curves])).mean, cuts)
     for k in sorted({curve.colour for curve in curves}):
         colour = _colour(groups, k, "posterior" if analysis.n else "prior")
         mine = [(c, mean) for c, mean in zip(curves, means, strict=True) if c.colour == k]
@@ -97,8 +109,12 @@ def _curves(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curv
         if chart.shows("mean"):
             style = Style(colour, width=2.2) if few else Style(colour, 0.6, 1)
             chart.paths(f"mean_{k}", "", xs, [mean for _, mean in mine], style)
+    if chart.shows("mean") and (normal := with_normal_noise(analysis)):
+        ys = [normal.curve_at(curve.cases).mean for curve in curves]
+        xs = [curve.x for curve in curves]
+        chart.paths("normal_mean", "With normal noise", xs, ys, Style("likelihood"))
     for name, label in (("least_squares", "Least squares"), ("probe_curve", "Probe")):
-        if (w := weights[name]) is not None and curves and chart.shows(name):
+        if (w := weights[name]) is not None and chart.shows(name):
             ys = [_through(analysis, curve, np.array(w)) for curve in curves]
             chart.paths(name, label, [curve.x for curve in curves], ys, styles[name])
     # The curves of one colour are named at their left ends.
@@ -110,8 +126,7 @@ def _curves(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curv
 
 
 def _plug_in(analysis: Analysis, mean: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    noise = np.full(len(mean), analysis.fit.typical_noise)
-    return blr.Pointwise(mean, noise).interval(analysis.state.level)
+    return section.plug_in(analysis, blr.Pointwise(mean, 0.0)).interval(analysis.state.level)
 
 
 def _through(analysis: Analysis, curve: Curve, weights: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from blr_app.analysis import Analysis, answer
 from blr_app.analysis.grouped import named
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.wording import number
+from blr_app.views.marks import settings
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
@@ -25,6 +26,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     variables: dict[str, object] = {
         "n": analysis.n,
         "effect": effect,
+        "group": None,
         "input": None if which is None else data.inputs[which],
         "target": data.target.column if ratio else data.target.name,
         "ratio": ratio,
@@ -33,6 +35,9 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "figures": [number(value, 2, beside=high - low) for value in (mean, low, high)],
         "contradiction": next(iter(analysis.fit.contradictions), None),
     }
+    if not effect and analysis.model.formula.group:
+        places = zip(data.inputs, settings(analysis), strict=True)
+        variables["group"] = next(text for variable, text in places if variable.grouping)
     if effect:
         variables |= {
             "ends": [named(analysis, effect.input, end) for end in (effect.start, effect.end)],

@@ -37,7 +37,9 @@ def draw_intervals(
     )
     chart.segments("zero", "", (0, 0), (0.5 - rows, 0.5), Style("muted", 0.6, 1))
     for place, (name, (label, found, style)) in reversed(list(enumerate(series.items()))):
-        y = -np.arange(rows) - 0.24 * (place - (len(series) - 1) / 2)
+        kept = np.flatnonzero(~np.isnan(found.mean[:rows]))
+        y = -kept - 0.24 * (place - (len(series) - 1) / 2)
         if found.ends is not None:
-            chart.segments(f"{name}_interval", "", list(found.ends[:, :rows] / unit), (y, y), style)
-        chart.points(f"{name}_mean", label, found.mean[:rows] / unit, y, style)
+            across = list(found.ends[:, kept] / unit[kept])
+            chart.segments(f"{name}_interval", "", across, (y, y), style)
+        chart.points(f"{name}_mean", label, found.mean[kept] / unit[kept], y, style)

@@ -8,14 +8,20 @@ from blr_app.data.dataset import Array
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.date_ticks import date_ticks
 from blr_app.ui.style import Style
-from blr_app.ui.wording import number
+from blr_app.ui.wording import level_name, number
 
 
 def input_axis(analysis: Analysis) -> Axis:
     variable = analysis.data.inputs[analysis.state.effect]
     span = section.spans(analysis)[0]
-    ticks = {float(code): level for code, level in enumerate(variable.levels)}
+    codes = section.levels_shown(analysis)
+    ticks = {float(code): variable.levels[code] for code in ticked(codes)}
     return Axis(span, variable.name, ticks or calendar_ticks(analysis, variable.name, span))
+
+
+def ticked(levels: range) -> range:
+    """Return the levels that get a label: all, unless they would crowd any screen."""
+    return levels[:: 1 + len(levels) // 31]
 
 
 def calendar_ticks(analysis: Analysis, name: str, span: Span) -> dict[float, str] | None:
@@ -28,7 +34,7 @@ def calendar_ticks(analysis: Analysis, name: str, span: Span) -> dict[float, str
 def settings(analysis: Analysis) -> list[str]:
     """Say where each input stands for the prediction, as in "species = Adelie"."""
     return [
-        f"{v.column} = {v.levels[int(x)] if v.levels else number(v.from_model(x), 6)}"
+        f"{v.column} = {level_name(v.levels, x) if v.levels else number(v.from_model(x), 6)}"
         for v, x in zip(analysis.data.inputs, analysis.at, strict=True)
     ]
 

@@ -1,5 +1,7 @@
 """The posterior in numbers."""
 
+import numpy as np
+
 from blr_app.analysis import Analysis, Undefined
 from blr_app.ui.canvas import Canvas
 
@@ -22,4 +24,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "log_evidence": analysis.log_evidence,
         "dof": weights.dof,
         "noise_sd": analysis.noise_sd,
+        "heavy": bool(np.isinf(weights.sd).any()),
+        "mixed": None if analysis.model.is_conjugate else analysis.fit,
     }

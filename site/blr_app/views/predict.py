@@ -21,6 +21,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     heavy = bool(np.isinf(forecast.prediction.sd[0]))
     return {
         "heavy": heavy,
+        "mixed": None if analysis.model.is_conjugate else analysis.model,
         "variances": {name: (p.scale if heavy else p.sd)[0] ** 2 for name, p in parts.items()},
         "notes": analysis.prediction_notes,
         "share": forecast.share_of_weights,

@@ -9,7 +9,8 @@ from blr_app.views.surface import draw_surface
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     plane, state = plane_of(analysis), analysis.state
-    if not state.step and canvas.rests((analysis.prior.sd, state.prior_mean, state.probe)):
+    stated = (analysis.prior.sd, *state.pick(("prior_mean", "prior_sd", "prior_cov", "priors")))
+    if not state.step and canvas.rests((*stated, state.probe)):
         return {}
     remark = f"after {counted(analysis.n - 1, 'point')}" if plane.stepping else ""
     return draw_surface(analysis, canvas, "prior", plane.prior, ("truth", "probe"), remark)

@@ -27,13 +27,13 @@ MARKS = {
 
 
 def marked(analysis: Analysis) -> dict[str, Array]:
-    """Return the weights to mark, of those that exist."""
-    state = analysis.state
+    """Return the places to mark on the surfaces, of those that exist."""
+    state, plane, truth = analysis.state, plane_of(analysis), analysis.true_weights
     found = {
-        "truth": None if "truth" in state.hide else analysis.true_weights,
-        "maximum_likelihood": None if state.step else analysis.least_squares,
-        "map": None if analysis.trouble else analysis.weights.mean,
-        "probe": None if state.probe is None else np.array(state.probe),
+        "truth": None if "truth" in state.hide or truth is None else truth[plane.pair],
+        "maximum_likelihood": None if state.step else plane.peak("likelihood"),
+        "map": plane.peak("posterior"),
+        "probe": None if state.probe is None else np.array(state.probe)[plane.pair],
     }
     return {name: weights for name, weights in found.items() if weights is not None}
 
@@ -54,7 +54,7 @@ def draw_surface(
     surface = contours(frame)
     style = Style(name, 0.25 if len(pair) == 1 else 0.13, 1, edge=0 if surface.level else 0.45)
     chart.shapes("contours", "Contours", surface.xs, surface.ys, style)
-    shown = {mark: w[list(pair)] for mark, w in marked(analysis).items() if mark in marks}
+    shown = {mark: w for mark, w in marked(analysis).items() if mark in marks}
     for mark, place in shown.items():
         chart.points(
             mark, MARKS[mark][0], place[0], place[1] if len(pair) == 2 else 0.06, MARKS[mark][1]

@@ -28,5 +28,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "scales": analysis.weights.scale,
         "found": found,
         "n": analysis.n,
-        "references": [(v.column, v.levels[0]) for v in analysis.data.inputs if v.levels],
+        "grouping": analysis.model.formula.group,
+        "references": [
+            (v.column, v.levels[0]) for v in analysis.data.inputs if v.levels and not v.grouping
+        ],
     }

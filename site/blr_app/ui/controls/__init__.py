@@ -3,13 +3,14 @@
 from blr_app.analysis import Analysis
 from blr_app.state import KEYS
 from blr_app.state.kinds import SWITCH
-from blr_app.ui.controls import basis, data, model, picture, prior, question
+from blr_app.ui.controls import basis, data, model, picture, prior, question, scales
 from blr_app.ui.controls.forms import Control, Option, Track
 from blr_app.ui.wording import boxed
 
 _PARTICULAR = data.CONTROLS | basis.CONTROLS | prior.CONTROLS | picture.CONTROLS
 _PARTICULAR |= model.CONTROLS
 _PARTICULAR |= question.CONTROLS
+_PARTICULAR |= scales.CONTROLS
 
 
 def control(name: str, analysis: Analysis) -> Control:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ class Box:
     levels: tuple[str, ...] = ()
     text: str = ""
     """What the box shows in place of the number, such as a date."""
+    first: int = field(default=0, kw_only=True)
+    """The number that the first of the `levels` stands for."""
     read: Callable[[str], float] = read_number
     hidden: bool = False
 

@@ -18,6 +18,7 @@ from blr_app.ui.controls.forms import (
     per_weight,
     weight_name,
 )
+from blr_app.ui.controls.levels import group_box
 
 
 def case_boxes(analysis: Analysis, case: Array) -> tuple[Box, ...]:
@@ -29,6 +30,8 @@ def case_boxes(analysis: Analysis, case: Array) -> tuple[Box, ...]:
 
 
 def _input(state: State, variable: Variable, value: float) -> Box:
+    if variable.grouping:
+        return group_box(variable, value)
     if column := column_of(state, variable.column):
         return Box(column.name, value, (), as_typed(column, value), partial(read_cell, column))
     return Box(variable.column, value, variable.levels)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_app.analysis import Analysis
+from blr_app.analysis import Analysis, offers
 from blr_app.data.dataset import Array
 from blr_app.state import KEYS, State
 from blr_app.state.keys import Key, as_sd
@@ -57,6 +57,7 @@ def _prior_sd(analysis: Analysis) -> Control:
     start = State({"scenario": state.scenario}).prior_sd  # Stays within reach once it is left.
     usual = -30 if isinstance(start, str) or state.own_data else decade(start[0])
     sds = None if prior.flat or prior.sd else stated_sds(analysis)
+    sds = np.array([sd for *_, sd in state.priors]) if state.priors else sds
     place = prior.sd if sds is None else overall(sds)
     high = max(size + 2, steep + 2, usual)
     slider = logarithmic(
@@ -73,7 +74,7 @@ def _prior_sd(analysis: Analysis) -> Control:
 def _noise_sd(analysis: Analysis) -> Control:
     state, sd, guessed = analysis.state, analysis.prior.noise_sd, analysis.model.noise_dof
     key = KEYS["noise_sd"] if analysis.data.errors is None else _ERROR_FACTOR
-    if state.flat and guessed:
+    if (state.flat and guessed) or offers.has_noise_prior(analysis.model):
         text = (
             "not yet estimated" if analysis.trouble else f"{boxed(analysis.noise_sd, 4)}, estimated"
         )
@@ -109,7 +110,7 @@ def _prior_form(analysis: Analysis) -> Control:
 
 
 def _noise_form(analysis: Analysis) -> Control:
-    state, guessed = analysis.state, analysis.model.noise_dof is not None
+    state, guessed = analysis.state, analysis.state.noise == "unknown"
     bars, best = analysis.data.errors is not None, state.noise_sd == "evidence"
     # Under a table's defaults the app's own guess follows the model, and is not written down.
     own = analysis.table_defaults and not isinstance(state.given.get("noise_sd"), float)
@@ -138,14 +139,14 @@ def _priors(analysis: Analysis) -> Control:
     return Control(KEYS["priors"], "priors", boxes=tuple(boxes))
 
 
-def _relabelled(name: str, label: str, as_name: str = "") -> Key[object]:
+def relabelled(name: str, label: str, as_name: str = "") -> Key[object]:
     key = replace(KEYS[name], label=label, symbol="")
     key.name = as_name or name
     return key
 
 
-_PRIOR_FORM = _relabelled("prior_sd", "Kind of prior", "prior_form")
-_ERROR_FACTOR = _relabelled("noise_sd", "Error bars times")
+_PRIOR_FORM = relabelled("prior_sd", "Kind of prior", "prior_form")
+_ERROR_FACTOR = relabelled("noise_sd", "Error bars times")
 
 CONTROLS: dict[str, Maker] = {
     "prior_sd": _prior_sd,
