@@ -30,16 +30,18 @@ def run_at_start(site_folder, tmp_path):
     (tmp_path / "standard").write_bytes(asset(site_folder, "standard"))
     files = unpack(asset(site_folder, "packages")) | unpack(asset(site_folder, "app"))
 
-    def run(code):
+    def run(code, extras=False):
+        more = unpack(asset(site_folder, "extras")) if extras else {}
         code = f"import json, sys\nfrom blr_site.pyodide import entry\nentry.start()\n{code}"
-        return json.loads(tools.run_python("run", code, tmp_path, tmp_path / "standard", files))
+        printed = tools.run_python("run", code, tmp_path, tmp_path / "standard", files | more)
+        return json.loads(printed)
 
     return run
 
 
 def test_the_bytes_stay_within_budget(site_folder):
     assets = {path.name: path.stat().st_size for path in site_folder.glob("assets/*")}
-    start = sum(size for name, size in assets.items() if not name.startswith("later-"))
+    start = sum(size for name, size in assets.items() if not name.startswith(("extras", "later")))
     start += sum((site_folder / name).stat().st_size for name in ("index.html", "blr.js"))
     assert start < START_BUDGET
     assert sum(assets.values()) < SITE_BUDGET
@@ -52,7 +54,8 @@ def test_the_first_picture_is_the_workers_first_reply(site_folder, run_at_start)
 
 
 def test_the_tour_misses_nothing_but_what_is_meant_to_wait(run_at_start):
-    missed = run_at_start("""
+    missed = run_at_start(
+        """
 from blr_app.runtime import tour
 missed, handle = [], tour.handle
 def noting(*request):
@@ -64,8 +67,32 @@ def noting(*request):
 tour.handle = noting
 tour.everything()
 print(json.dumps(missed))
-""")
+""",
+        extras=True,
+    )
     assert {name.partition(".")[0] for name in missed} <= set(ON_DEMAND)
+
+
+def test_everyday_use_needs_no_further_bundle_and_the_rest_asks_for_extras(run_at_start):
+    asked = run_at_start("""
+from blr_app.runtime import tour
+tour.everyday()
+def ask(action, **request):
+    return entry.answer(json.dumps({"figure": 2, "action": action, **request}), None, None)
+ask("open", state="")
+changes = [{"noise_tails": 4}, {"priors": "x:0:1"}, {"tab": "models"}, {"scenario": "galton"}]
+asked = [ask("set", changes=each) for each in changes]
+print(json.dumps([*asked, json.loads(ask("release"))["state"]]))
+""")
+    assert asked == ["extras"] * 4 + [""]
+
+
+def test_a_first_visit_gets_nothing_of_the_rarer_features(site_folder):
+    start, extras = (" ".join(unpack(asset(site_folder, name))) for name in ("app", "extras"))
+    beyond = "inference/mixture. inference/gibbs. comparison. model/scale_priors. views/groups."
+    others = "templates/models.html files/Howell1.csv files/co2.csv blr_tables/read. teaching/"
+    for part in f"{beyond} {others} views/assumptions. exports/script.".split():
+        assert part in extras and part not in start, part
 
 
 def test_a_codec_asks_for_the_second_bundle_instead_of_seeming_unknown(run_at_start):

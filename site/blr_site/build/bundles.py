@@ -1,4 +1,4 @@
-"""Split Python's files into what a visit starts with, the app, and what can wait."""
+"""Split Python's files into what a visit starts with, and what waits until it is used."""
 
 import json
 import re
@@ -8,10 +8,10 @@ from blr_site.build import tools
 from blr_site.build.cache import cached
 from blr_site.build.library import library, package_files
 from blr_site.pyodide.archive import Files, pack, unpack
-from blr_site.pyodide.paths import LATER, PACKAGES, module_name
+from blr_site.pyodide.paths import EXTRAS, LATER, PACKAGES, WITH_EXTRAS, module_name
 
-ON_DEMAND = ("charset_normalizer", "contourpy", "encodings", "python_calamine")
-"""Packages that wait for the second bundle although the tour uses them, unless its start does."""
+ON_DEMAND = ("charset_normalizer", "encodings", "python_calamine")
+"""Packages that wait for the bundle `later` although the tour uses them, unless its start does."""
 
 _IMPORT = re.compile(rb"^\s*(?:from \S+ )?import (?:\([^)]*\)|.*)", re.MULTILINE)
 
@@ -43,8 +43,13 @@ def _app(sources: Files) -> Path:
     return cached("app", [str(library()), pack(sources)], make)
 
 
-def _split(wanted: set[str]) -> dict[str, bytes]:
-    files = unpack(library().read_bytes())
+def _is_extra(path: str, everyday: set[str]) -> bool:
+    """`everyday` holds the modules that such use imports, and the other files that it opens."""
+    package = path.removeprefix(PACKAGES).partition("/")[0]
+    return package in WITH_EXTRAS and (module_name(path) or path) not in everyday
+
+
+def _split(files: Files, wanted: set[str]) -> dict[str, bytes]:
     wanted = wanted | {""}  # Data files have no module name, and no import would ask for them.
     later = {path: data for path, data in files.items() if module_name(path) not in wanted}
     start = {path: data for path, data in files.items() if path not in later}
@@ -54,11 +59,21 @@ def _split(wanted: set[str]) -> dict[str, bytes]:
 
 
 def bundles() -> dict[str, bytes]:
-    """The archives `standard`, `packages`, `app` and `later`, and the first reply, `picture`."""
+    """The archives `standard`, `packages`, `app`, `extras` and `later`, and the `picture`."""
     sources = app_sources()
     tour = _tour(sources)
     app = _app(sources | unpack((tour / "templates").read_bytes()))
     toured = json.loads((tour / "modules.json").read_bytes())
     wanted = {name for name in toured["everything"] if name.partition(".")[0] not in ON_DEMAND}
-    wanted |= {*toured["start"], *json.loads((app / "modules.json").read_bytes())}
-    return _split(wanted) | {name: (app / name).read_bytes() for name in ("app", "picture")}
+    first = {*toured["start"], *json.loads((app / "modules.json").read_bytes())}
+    everyday = {*first, *toured["everyday"], *toured["everyday files"]}
+    ours, others = unpack((app / "app").read_bytes()), unpack(library().read_bytes())
+    extras = {path: data for path, data in (ours | others).items() if _is_extra(path, everyday)}
+    ours, others = (
+        {p: data for p, data in each.items() if p not in extras} for each in (ours, others)
+    )
+    return _split(others, wanted | first) | {
+        "app": pack(ours),
+        "extras": pack(extras | {EXTRAS: b""}),
+        "picture": (app / "picture").read_bytes(),
+    }

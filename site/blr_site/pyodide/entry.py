@@ -1,4 +1,4 @@
-"""What the worker calls: the app, and a way to learn that it needs the second bundle."""
+"""What the worker calls: the app, and a way to learn that it needs a further bundle."""
 
 import gc
 import sys
@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from blr_site.pyodide.paths import LATER
+from blr_site.pyodide.paths import EXTRAS, LATER, WITH_EXTRAS
 
 
 class NotYetFetched(BaseException):
@@ -21,7 +21,8 @@ class Later:
         self.names = set(names)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name in self.names:
+        extra = name.partition(".")[0] in WITH_EXTRAS and not Path(EXTRAS).exists()
+        if extra or name in self.names:
             raise NotYetFetched(name)
 
 
@@ -40,11 +41,16 @@ def _app() -> Callable[..., str]:
     return handle
 
 
-def answer(request: str, payload: Any, progress: Callable[[str, float], None]) -> str | None:
-    """The app's reply; or None, to be asked again once the second bundle is unpacked."""
+def answer(request: str, payload: Any, progress: Callable[[str, float], None]) -> str:
+    """The app's reply in JSON; or "extras" or "later", to be asked again with that bundle."""
     try:
         return _app()(request, payload.to_bytes() if payload is not None else None, progress)
-    except NotYetFetched:
-        # importlib.invalidate_caches would import importlib.metadata, which is not here yet either.
-        sys.path_importer_cache.clear()
-        return None
+    except NotYetFetched as missing:
+        bundle = "extras" if str(missing).partition(".")[0] in WITH_EXTRAS else "later"
+    except OSError:  # A template or a scenario's table is missing.
+        if Path(EXTRAS).exists():
+            raise
+        bundle = "extras"
+    # importlib.invalidate_caches would import importlib.metadata, which is not here yet either.
+    sys.path_importer_cache.clear()
+    return bundle

@@ -3,7 +3,11 @@
 STANDARD = "/lib/python3.14/"
 PACKAGES = STANDARD + "site-packages/"
 LATER = STANDARD + "later.txt"
-"""The names of the modules that are not in the start bundle, one a line."""
+"""The names of the modules in the bundle `later`, one a line."""
+EXTRAS = STANDARD + "extras.txt"
+"""An empty file that comes with the bundle `extras`, and so tells that it is here."""
+WITH_EXTRAS = ("blr_app", "blr_core", "blr_tables", "contourpy")
+"""Whatever these packages do not have at the start is in `extras`."""
 
 
 def module_name(path: str) -> str:

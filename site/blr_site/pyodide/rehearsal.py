@@ -24,7 +24,6 @@ def first_picture(folder: str) -> None:
     """Compile the app, then answer the request that the worker will be sent first."""
     Path(folder, "app").write_bytes(pack(_install(folder)))
     reply = entry.answer(FIRST_REQUEST, None, lambda label, fraction: None)
-    assert reply is not None
     if error := json.loads(reply).get("error"):
         raise ValueError(f"The default figure does not open: {error}")
     Path(folder, "picture").write_text(reply, "utf-8")
@@ -32,12 +31,16 @@ def first_picture(folder: str) -> None:
 
 
 def tour(folder: str) -> None:
-    """Record the modules that the app's tour imports, and the templates that it compiles."""
+    """Record the modules that the app's tour imports, and the files and templates that it uses."""
     _install(folder)
+    opened: set[str] = set()
+    sys.addaudithook(lambda event, given: opened.add(str(given[0])) if event == "open" else None)
     from blr_app.runtime import tour
 
     tour.start()
     modules = {"start": sorted(sys.modules)}
+    tour.everyday()
+    modules |= {"everyday": sorted(sys.modules), "everyday files": sorted(opened)}
     tour.everything()
     modules["everything"] = sorted(sys.modules)
     Path(folder, "modules.json").write_text(json.dumps(modules))

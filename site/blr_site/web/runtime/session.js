@@ -120,8 +120,8 @@ export class Session {
     } else if (word.kind === "progress") {
       this.#calls[0].onProgress?.(word.label, word.fraction);
       this.#expectWord();
-    } else if (word.kind === "later") {
-      this.#fetchLater();
+    } else if (word.kind === "fetch") {
+      this.#fetchBundle(word.name);
     } else {
       if (!this.#answered) this.#listeners.onProgress("Ready", 1);
       this.#answered = true;
@@ -138,11 +138,14 @@ export class Session {
     return finished;
   }
 
-  /** Fetch the second bundle and ask again. If that fails, only this call is lost. */
-  async #fetchLater() {
+  /**
+   * Fetch a bundle that has waited, and ask again. If that fails, only this call is lost.
+   * @param {string} name
+   */
+  async #fetchBundle(name) {
     try {
-      const bytes = await this.#downloader(["later"], this.#calls[0].onProgress)("later");
-      this.#worker.postMessage({ name: "later", bytes }, [bytes]);
+      const bytes = await this.#downloader([name], this.#calls[0].onProgress)(name);
+      this.#worker.postMessage({ name, bytes }, [bytes]);
       this.#ask();
     } catch (error) {
       if (!this.#life.signal.aborted) this.#next().reject(/** @type {Error} */ (error));

@@ -9,8 +9,11 @@ import { EMPTY_ZIP, options, unpack } from "./python.mjs";
 /**
  * @typedef {{kind: "reply" | "failure" | "fatal", text: string}
  *   | {kind: "progress", label: string, fraction: number}
- *   | {kind: "started"} | {kind: "later"}} Word
+ *   | {kind: "started"} | {kind: "fetch", name: string}} Word
  */
+
+/** The bundles that Python may ask for in place of a reply. */
+const WAITING = ["extras", "later"];
 
 const say = (/** @type {Word} */ word) => postMessage(word);
 const die = (/** @type {any} */ error) =>
@@ -53,7 +56,7 @@ const ready = loadPyodide({
   say({ kind: "started" });
   const entry = pyodide.pyimport("blr_site.pyodide.entry");
   entry.start();
-  receivers.later = (archive) => unpack(pyodide.FS, archive);
+  for (const name of WAITING) receivers[name] = (archive) => unpack(pyodide.FS, archive);
   return { answer: entry.answer };
 });
 
@@ -70,7 +73,7 @@ self.onmessage = async ({ data }) => {
   try {
     const text = answer(data.request, data.payload, progress);
     data.payload?.transfer?.(0); // Frees a large file now, not when the collector next runs.
-    say(text === undefined ? { kind: "later" } : { kind: "reply", text });
+    say(WAITING.includes(text) ? { kind: "fetch", name: text } : { kind: "reply", text });
   } catch (/** @type {any} */ error) {
     if (error.name !== "PythonError") return die(error);
     console.error(error.message);
