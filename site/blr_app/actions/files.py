@@ -33,6 +33,23 @@ def _pieces(analysis: Analysis, request: Request) -> Iterator[Piece]:
             )
         case "script":
             yield from script.script(analysis)
+        case "report" | "report_with_rows":
+            from blr_app.exports.report import report
+
+            yield from report(analysis, request["what"] == "report_with_rows")
+        case "latex_tables":
+            from blr_app.exports.latex import tables
+
+            yield from tables(analysis)
+        case "latex_working":
+            from blr_app.exports.latex import working
+
+            yield from working(analysis)
+        case "svg":
+            from blr_app.exports.pictures import on_screen
+
+            name = request["plot"]
+            yield Piece(f"{stem(analysis.state)}-{name}.svg", on_screen(analysis, name).svg())
         case "work":
             yield Piece(f"{stem(analysis.state)}.blr", head(analysis.state, request["size"]))
 

@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 from typing import cast
 
 from blr_app.analysis import Analysis
+from blr_app.errors import InputError
 from blr_app.exports.svg import Panel, svg
 from blr_app.state.names import SURFACES
 from blr_app.ui import screen
@@ -30,7 +31,9 @@ class Picture:
 
     def svg(self, width: float | None = None, height: float | None = None) -> str:
         """Return a standalone SVG. `height` is that of a plot with its axes."""
-        usual = (300 * len(self.panels), 270) if self.name == "surfaces" else (640, 340)
+        up = self.panels[0].chart.shown_axes[1]
+        tall = 80 + 20 * len(up.ticks) if up.ticks and not up.label else 340  # A row for each name.
+        usual = (300 * len(self.panels), 270) if self.name == "surfaces" else (640, tall)
         return svg(self.panels, width or usual[0], height or usual[1])
 
 
@@ -52,6 +55,20 @@ def pictures(analysis: Analysis, views: Sequence[str] | None = None) -> list[Pic
     if len(surfaces) == len(SURFACES):
         surfaces[1:] = replace(surfaces[1], sign="×"), replace(surfaces[2], sign="∝")
     return [Picture(name, tuple(each)) for name, each in found.items()]
+
+
+def on_screen(analysis: Analysis, name: str) -> Picture:
+    """Return the plot of this name by itself, or for "surfaces" all of those side by side."""
+    views = screen.plan(analysis.state).canvases
+    if name == "surfaces" and (shown := [view for view in views if view in SURFACES]):
+        for picture in pictures(analysis, shown):
+            return picture
+    for view in views:
+        for panel in panels(drawn(view, analysis)):
+            if panel.chart.name == name:
+                colour = cast(Colour, view) if view in SURFACES else panel.colour
+                return Picture(name, (replace(panel, colour=colour),))
+    raise InputError("That plot is not on screen.")
 
 
 def drawn(view: str, analysis: Analysis) -> Canvas:

@@ -1,7 +1,7 @@
 """A Python script that repeats the fit. The user's names enter it only as quoted strings."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from string import Template
 
@@ -16,12 +16,15 @@ from blr_core.model.columns import values_of
 _MOST_NUMBERS_INSIDE = 20_000
 
 
-def script(analysis: Analysis) -> Iterator[Piece]:
-    """Few rows stand at the script's end. Many go into a second file, which it reads."""
+def script(analysis: Analysis, apart: bool = False, ending: Iterable[str] = ()) -> Iterator[Piece]:
+    """Few rows stand at the script's end. Many, or those kept `apart`, go into a second file.
+
+    `ending` has further lines of code, which can use `fit`.
+    """
     state, columns, _ = analysis.state, columns_in_use(analysis), analysis.fitted
     table = np.column_stack([values_of(column) for column in columns.values()])
     name, (count, width) = stem(state), table.shape
-    inside = table.size <= _MOST_NUMBERS_INSIDE
+    inside = table.size <= _MOST_NUMBERS_INSIDE and not apart
     rows = f'np.loadtxt(Path(__file__).with_name({name + "-rows.csv"!r}), delimiter=",", ndmin=2)'
     if inside:
         numbers = ", ".join(f"[{','.join(map(repr, row))}]" for row in table.tolist())
@@ -33,6 +36,7 @@ def script(analysis: Analysis) -> Iterator[Piece]:
         arguments="\n".join(f"        {line}," for line in _arguments(analysis)),
         level=repr(state.level),
         at=repr(analysis.data.case(analysis.at)),
+        ending="".join(f"    {line}\n" for line in ending),
         rows=rows,
     )
     remark = "" if inside else f"Keep {name}-rows.csv in the same folder as the script."

@@ -4,7 +4,13 @@ import { loadBokeh } from "../runtime/index.js";
 import { picture, titleOf } from "./picture.js";
 
 /** @type {Record<string, string>} */
-const TYPES = { csv: "text/csv", py: "text/x-python" };
+const TYPES = {
+  csv: "text/csv",
+  html: "text/html",
+  py: "text/x-python",
+  svg: "image/svg+xml",
+  tex: "application/x-tex",
+};
 const REMARK_MS = 30_000;
 
 export class Exports {
@@ -27,7 +33,7 @@ export class Exports {
   }
 
   /**
-   * @param {{what: string, reading?: string}} request
+   * @param {{what: string, reading?: string, plot?: string}} request
    * @param {ArrayBuffer} [payload]
    */
   async download(request, payload) {
@@ -40,12 +46,16 @@ export class Exports {
     save(new Blob([head, table], { type: "application/octet-stream" }), head.name);
   }
 
-  /** The plots on screen, from the top. */
+  /** The plots on screen, from the top, and then the surfaces as one figure, which has no PNG. */
   plots() {
-    return [...this.shell.stage.querySelectorAll(".plot")].map((slot) => ({
+    const { stage } = this.shell;
+    const alone = [...stage.querySelectorAll(".plot")].map((slot) => ({
       name: /** @type {HTMLElement} */ (slot).dataset.slot ?? "",
       title: titleOf(slot),
+      png: true,
     }));
+    const together = { name: "surfaces", title: "Surfaces side by side", png: false };
+    return stage.querySelectorAll(".surfaces .plot").length > 1 ? [...alone, together] : alone;
   }
 
   /** @param {string} name */

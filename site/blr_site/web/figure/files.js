@@ -230,6 +230,7 @@ export class Files {
     else if (task === "export") await this.exports.download({ what });
     else if (task === "save") await this.exports.saveWork();
     else if (task === "picture") await this.exports.savePicture(what);
+    else if (task === "svg") await this.exports.download({ what: "svg", plot: what });
     else if (task === "back") await this.#show(this.#last ?? "");
     else if (task === "forget") await this.#forget();
     else if (task === "columns") {
@@ -303,10 +304,7 @@ export class Files {
     fill(this.shell.root.getElementById("last-table"), back);
     const pictures = this.shell.root.getElementById("pictures");
     const plots = pictures ? this.exports.plots() : [];
-    fill(
-      pictures,
-      plots.map(({ name, title }) => button(title, "picture", name)),
-    );
+    fill(pictures, plots.flatMap(pictureRow));
   }
 
   get #ownsPage() {
@@ -337,6 +335,16 @@ function button(label, task, what = "") {
   made.textContent = label;
   Object.assign(made.dataset, { file: task, what });
   return made;
+}
+
+/**
+ * A plot's title, and a button for each format that it can be saved in.
+ * @param {{name: string, title: string, png: boolean}} plot
+ */
+function pictureRow({ name, title, png }) {
+  const buttons = [...(png ? [button("PNG", "picture", name)] : []), button("SVG", "svg", name)];
+  for (const each of buttons) each.setAttribute("aria-label", `${title} as ${each.textContent}`);
+  return [Object.assign(document.createElement("span"), { textContent: title }), ...buttons];
 }
 
 /**
