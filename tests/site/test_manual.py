@@ -77,7 +77,7 @@ def test_every_link_leads_somewhere_in_the_source(page):
             assert part in [token.attrs.get("id") for token in read(path, MARKDOWN).tokens]
 
 
-def later_every_source_file_that_is_named_exists():
+def test_every_source_file_that_is_named_exists():
     folders = ("blr_core", "site", "tests", "docs", "examples", ".github", ".ci")
     paths = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*")]
     named = {
