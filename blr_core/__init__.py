@@ -14,6 +14,7 @@ from blr_core.diagnostics.problems import (
     Undetermined,
 )
 from blr_core.errors import ModelError
+from blr_core.fitting import fit
 from blr_core.inference.belief import Belief, Evidence, prior
 from blr_core.inference.classical import (
     LeastSquares,
@@ -26,7 +27,7 @@ from blr_core.inference.classical import (
 )
 from blr_core.inference.distributions import Joint, NoiseSD, Pointwise
 from blr_core.inference.evidence import Maximum, best_evidence, evidence_surface, maximize_evidence
-from blr_core.inference.fit import Fit, fit
+from blr_core.inference.fit import Fit
 from blr_core.inference.summary import Summary, summarize
 from blr_core.model.bases import (
     Basis,

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from blr_core.arguments import Array, number, numbers, whole
 from blr_core.errors import ModelError, counted
+from blr_core.fitting import fit as fitted
 from blr_core.inference.averaging import Average, representatives
 from blr_core.inference.distributions import Joint, Pointwise
 from blr_core.inference.fit import Fit
-from blr_core.inference.fit import fit as fitted
 from blr_core.inference.regression import UNTRUSTED
 from blr_core.inference.subsets import Candidate, log_bayes_factors, subsets
 from blr_core.model.columns import Data

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_core.arguments import MOST_WEIGHTS, Array, whole
+from blr_core.arguments import MOST_WEIGHTS, Array
 from blr_core.diagnostics.conflict import contradictions
 from blr_core.diagnostics.problems import (
     Collapsed,
@@ -21,7 +20,7 @@ from blr_core.diagnostics.problems import (
     RoundingError,
     Undetermined,
 )
-from blr_core.errors import ModelError, nearest, quoted
+from blr_core.errors import ModelError
 from blr_core.inference.belief import Belief
 from blr_core.inference.conjugate import Prior, flat_belief, prior_of
 from blr_core.inference.distributions import Joint, NoiseSD, Pointwise
@@ -29,19 +28,16 @@ from blr_core.inference.regression import UNTRUSTED, Progress, Regression
 from blr_core.inference.summary import Summary
 from blr_core.model.columns import Data, column_of, names_of, values_of
 from blr_core.model.design import Design
-from blr_core.model.formula import Formula
-from blr_core.model.model import DRAWS, Model
-from blr_core.model.noise import BestNoise, KnownNoise, Noise, UnknownNoise
-from blr_core.model.priors import Conjugate, Normal
+from blr_core.model.model import Model
+from blr_core.model.noise import BestNoise, KnownNoise, UnknownNoise
+from blr_core.model.priors import Normal
 from blr_core.model.rows import Rows
-from blr_core.model.syntax import parse
 
 if TYPE_CHECKING:  # What is beyond the conjugate model is loaded only by a fit that needs it.
     from blr_core.inference.mixed_posterior import MixedPosterior
     from blr_core.inference.pooling import Groups
     from blr_core.inference.questions import Calibration
     from blr_core.inference.scale import TabulatedScale
-    from blr_core.model.scale_priors import ScalePrior
 
 _PLOT_POINTS = 2000  # More rows than a plot has are worked through in blocks.
 
@@ -153,12 +149,12 @@ class Fit:
         return RoundingError() if reach > UNTRUSTED * belief.noise_sd else None
 
     @property
-    def posterior(self) -> Belief:
+    def posterior(self) -> Belief | MixedPosterior:
         """The belief about the working weights, which takes `design.features(x)` as its input."""
         if self.obstacle:
             way_out = " Use fewer terms, or state priors for them."
             raise ModelError(f"{self.obstacle}{way_out * (type(self.obstacle) is not Collapsed)}")
-        return cast(Belief, self._conditioned)
+        return self._conditioned
 
     @property
     def belief(self) -> Belief:
@@ -373,51 +369,3 @@ def _by_weight(design: Design, priors: tuple[tuple[str, Normal], ...]) -> dict[i
     for name, prior in sorted(priors, key=lambda pair: pair[0] in design.terms):
         found |= dict.fromkeys(design.weights_of(name).tolist(), prior)
     return dict(sorted(found.items()))
-
-
-def fit(
-    formula: str,
-    data: Data,
-    *,
-    where: str | None = None,
-    errors: str | None = None,
-    priors: Mapping[str, Normal] | Conjugate | None = None,
-    noise: Noise | ScalePrior | None = None,
-    tails: float | None = None,
-    group_sd: ScalePrior | float | None = None,
-    draws: int = DRAWS,
-    seed: int = 0,
-    seen: int | None = None,
-) -> Fit:
-    """Fit a formula to a dict of columns, or to a pandas or polars frame.
-
-    Left out, each weight's prior is flat, p(σ) ∝ 1/σ, and error bars stand as they are given.
-    """
-    named = {} if isinstance(priors, Conjugate) else priors or {}
-    for name, prior in named.items():
-        if not isinstance(prior, Normal):
-            raise ModelError(f"The prior for {quoted(name)} must be a Normal, and is {prior!r}.")
-    model = Model(
-        Formula.parse(formula, names_of(data)),
-        where=None if where is None else parse(where),
-        errors=errors,
-        conjugate=priors if isinstance(priors, Conjugate) else Conjugate(),
-        priors=tuple(named.items()),
-        noise=noise or (UnknownNoise() if errors is None else KnownNoise(1.0)),
-        tails=tails,
-        group_sd=group_sd,
-        draws=draws,
-        seed=seed,
-    )
-    if group_sd is not None and not model.formula.group:
-        raise ModelError("group_sd needs groups. Add (1 | group) to the formula.")
-    rows = model.selection.rows(data)
-    if rows.left_out and not len(rows):
-        raise ModelError(f"No row can be used. {' '.join(map(str, rows.left_out))}")
-    found = Fit(model, rows, None if seen is None else whole("seen", seen, most=len(rows)))
-    for name in found.unused_priors:
-        raise ModelError(
-            f"There is no term {quoted(name)} to put a prior on. {nearest(name, found.terms)}"
-        )
-    _ = found.posterior
-    return found

@@ -1,6 +1,7 @@
 """A state with its rows, its model and its fit, and what the page has to say about them."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS
 from blr_app.ui.wording import counted, number
 from blr_core.errors import listed, quoted
 from blr_core.inference.conjugate import Prior
+
+if TYPE_CHECKING:
+    from blr_core.inference.mixed_posterior import MixedPosterior
 
 
 class Analysis:
@@ -142,7 +146,7 @@ class Analysis:
         return self.fit.prior
 
     @property
-    def posterior(self) -> blr.Belief:
+    def posterior(self) -> "blr.Belief | MixedPosterior":
         return self.fitted.posterior
 
     @property
