@@ -10,7 +10,7 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from blr_tables import limits
@@ -20,6 +20,9 @@ from blr_tables.errors import OtherFile, TableError
 _XLSX_CELL = re.compile(rb"""c (?:[^<>]*? )??r=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)><(?!/)""")
 # Twelve columns of under a million rows are within the limit, and need no counting.
 _FAR_CELL = re.compile(rb""" r=(?!"[A-L]?\d{1,6}")""")
+# In xls, the record that opens a worksheet, and that of a row with the flag for "hidden".
+_XLS_SHEET = b"\x09\x08\x10\x00\x00\x06\x10\x00"
+_XLS_HIDDEN_ROW = re.compile(rb"\x08\x02\x10\x00.{12}[ -?`-\x7f\xa0-\xbf\xe0-\xff]\x01", re.DOTALL)
 _HIDDEN_ROW = re.compile(rb"""<row [^<>]*hidden=["'][1t]""")
 _NO_VALUE = re.compile(
     rb"""<c (?![^<>]*t="str")[^<>]*><f(?:[^<>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"""
@@ -65,6 +68,11 @@ def survey(content: bytes, progress: Callable[[float], None]) -> dict[str, Extra
     return extras
 
 
+def survey_xls(content: bytes, names: Sequence[str]) -> dict[str, Extras]:
+    sheets = zip(names, content.split(_XLS_SHEET)[1:], strict=False)
+    return {name: Extras(len(_XLS_HIDDEN_ROW.findall(records))) for name, records in sheets}
+
+
 def _attribute(tag: bytes, name: bytes, default: str = "") -> str:
     found = re.search(rb"""[\s:]%b=(["'])(.*?)\1""" % name, tag)
     return html.unescape(found[2].decode()) if found else default
@@ -93,15 +101,12 @@ def _xlsx(pieces: Iterator[bytes], extras: Extras) -> Iterator[tuple[int, int]]:
     """Yield the rows and columns that the filled cells span so far."""
     rows, columns = 0, {1}
     for piece in pieces:
-        extras.hidden_rows += (
-            len(_HIDDEN_ROW.findall(piece)) if b'hidden="1' in piece or b'hidden="t' in piece else 0
-        )
+        if b'hidden="1' in piece or b'hidden="t' in piece:
+            extras.hidden_rows += len(_HIDDEN_ROW.findall(piece))
         extras.unsaved_formulas += len(_NO_VALUE.findall(piece)) if b"<f" in piece else 0
-        for corners in _MERGE.findall(piece) if b"mergeCell " in piece else ():
-            left, top, right, bottom = (
-                int(c) if c.isdigit() else _column_number(c) for c in corners
-            )
-            extras.merges.append(((top - 1, left - 1), (bottom - 1, right - 1)))
+        for left, top, right, bottom in _MERGE.findall(piece) if b"mergeCell " in piece else ():
+            first = int(top) - 1, _column_number(left) - 1
+            extras.merges.append((first, (int(bottom) - 1, _column_number(right) - 1)))
         near = not _FAR_CELL.search(piece)
         if found := _XLSX_CELL.findall(piece[-9000:] if near else piece):
             letters, numbers = map(set, zip(*found, strict=True))
@@ -127,15 +132,12 @@ def _ods(pieces: Iterator[bytes], extras: dict[str, Extras]) -> Iterator[tuple[i
                 sheet = extras[_attribute(said, b"name")]
             elif tag == b"table-row":
                 row, column = row + count, 0
-                sheet.hidden_rows += count * (
-                    count < 9999 and b"visibility=" in said and b'"visible' not in said
-                )
+                if count < 9999 and _attribute(said, b"visibility", "visible") != "visible":
+                    sheet.hidden_rows += count
             else:
                 if b"-spanned=" in said:
-                    down, across = (
-                        int(_attribute(said, b"number-%b-spanned" % w, "1"))
-                        for w in (b"rows", b"columns")
-                    )
+                    down = int(_attribute(said, b"number-rows-spanned", "1"))
+                    across = int(_attribute(said, b"number-columns-spanned", "1"))
                     sheet.merges.append(((row - 1, column), (row + down - 2, column + across - 1)))
                 column += count
                 if b"value" in said or b"formula" in said:

@@ -3,18 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import cast
 
 import numpy as np
 
 from blr_tables import limits
-from blr_tables.cells import Cell, text_of
+from blr_tables.cells import VALUES, Cell, text_of
 from blr_tables.columns import Cells
 from blr_tables.errors import TableError
 from blr_tables.header import find_layout
-from blr_tables.layout import VALUES, Layout, Row
+from blr_tables.layout import Layout, Row
 from blr_tables.table import Floats, Indices, counted, quoted
 from blr_tables.totals import SUMMARY
 
@@ -32,35 +31,27 @@ _ENDED = "Skipped {rows} of another table or a note ({where}: {text})."
 _SUMMARIES = "Left out {rows} of totals or other summaries ({where}: {text})."
 _OVERFULL = "Left out {rows} with more cells than the table has columns ({where}: {text})."
 
-Packed = tuple[Floats | None, str | None]
-"""A block of one column: its numbers, with NaN for text, and its texts as lines of one string."""
-
 
 def block_rows(width: int) -> int:
     """How many rows to handle at a time."""
     return max(FOOT, 100_000 // width)
 
 
-@dataclass
 class Body:
-    """The data so far. A block of a column is kept as an array or as one string, to save memory."""
+    """The data so far. A block of a column is kept as an array and one string, to save memory."""
 
-    layout: Layout
-    typed: bool = False
-    """Whether cells may be numbers, as in a workbook."""
-    n_rows: int = 0
-    assumed: dict[str, str] = field(default_factory=dict)
-    """The format of each column whose numbers were converted as they were read."""
-    _blocks: list[tuple[Indices, list[Packed]]] = field(default_factory=list)
-    _held: list[tuple[int, Sequence[Cell]]] = field(default_factory=list)
-    _after_gap: bool = False
-    _counts: Counter[str] = field(default_factory=Counter)
-    _first: dict[str, Row] = field(default_factory=dict)
-
-    @property
-    def key(self) -> int:
+    def __init__(self, layout: Layout, typed: bool = False) -> None:
+        """`typed` says that cells may be numbers, as in a workbook."""
+        self.layout, self.typed, self.n_rows = layout, typed, 0
+        self.key = next((j for j, kind in enumerate(layout.kinds) if kind), 0)
         """The first column that is not empty, where a row shows if it is not data."""
-        return next((j for j, kind in enumerate(self.layout.kinds) if kind), 0)
+        self.assumed: dict[str, str] = {}
+        """The format of each column whose numbers were converted as they were read."""
+        self._blocks: list[tuple[Indices, list[tuple[Floats | None, str | None]]]] = []
+        self._held: list[tuple[int, Sequence[Cell]]] = []
+        self._after_gap = False
+        self._counts: Counter[str] = Counter()
+        self._first: dict[str, Row] = {}
 
     @property
     def ended(self) -> bool:
@@ -148,7 +139,8 @@ class Body:
         self.n_rows += len(numbers)
         self._blocks.append((numbers, [self._packed(column) for column in columns]))
 
-    def _packed(self, cells: Floats | Sequence[Cell]) -> Packed:
+    def _packed(self, cells: Floats | Sequence[Cell]) -> tuple[Floats | None, str | None]:
+        """Return the numbers, with NaN for text, and the texts as lines of one string."""
         if isinstance(cells, np.ndarray):
             gaps = int(np.isnan(cells).sum())
             return cells, "\n" * (gaps - 1) if gaps else None
@@ -172,12 +164,8 @@ class Body:
             if not (label and layout.is_data(row)):
                 return _COMMENTS
         hits, misses = layout.compare(row)
-        if (
-            self._after_gap
-            and not row.n_values
-            and layout.is_heading(row)
-            and not layout.says_lost(row, 2)
-        ):
+        heading = self._after_gap and not row.n_values and layout.is_heading(row)
+        if heading and not layout.says_lost(row, 2):
             return _ENDED
         self._after_gap = self._after_gap and not hits
         place = next(j for j, cell in enumerate(row.cells) if cell.strip())
@@ -186,9 +174,8 @@ class Body:
             return _SUMMARIES
         if not any(extra := row.kinds[layout.width :]):
             return None
-        if not row.n_values or (
-            row.kinds[0] == "text" and (usual != "text" or ":" in row.cells[0])
-        ):
+        sentence = row.kinds[0] == "text" and (usual != "text" or ":" in row.cells[0])
+        if sentence or not row.n_values:
             return _PROSE
         remark = not misses and layout.kinds[-1] in VALUES and not set(extra) & set(VALUES)
         return None if remark else _OVERFULL

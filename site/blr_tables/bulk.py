@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blr_tables.body import Body
-from blr_tables.cells import MISSING_TEXT, Cell, translate
+from blr_tables.cells import MISSING_TEXT, VALUES, Cell, translate
 from blr_tables.columns import NUMBER_FORMATS
 from blr_tables.formats import understand
-from blr_tables.layout import VALUES
 from blr_tables.separators import DELIMITERS
 from blr_tables.table import Floats
 from blr_tables.totals import SUMMARY
 
-_SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _GAPS = MISSING_TEXT - {"."}  # That one would be mistaken once the marks are swapped.
 
 
@@ -38,11 +36,11 @@ class Bulk:
         text = "\n".join(lines)
         if lines[-1].count('"') % 2 or "\n#" in text or text.startswith("#") or not text.strip():
             return None
-        if object in self.types and self._splits_otherwise(text):
+        spaced = self.separator == "aligned" or f'{DELIMITERS.get(self.separator)} "' in text
+        if spaced and object in self.types:  # loadtxt would cut such text in other places.
             return None
         swap = "comma" in self.formats.values()
-        if swap:
-            lines = translate(text, _SWAP_MARKS).split("\n")
+        lines = _swapped(lines) if swap else lines
         table = self._loadtxt(lines, gaps=False)
         if table is None:
             table = self._loadtxt(lines, gaps=True)
@@ -53,9 +51,7 @@ class Bulk:
         for j, each in enumerate(self.types):
             if each is object:
                 cells = table[f"f{j}"].tolist()
-                columns.append(
-                    translate("\n".join(cells), _SWAP_MARKS).split("\n") if swap else cells
-                )
+                columns.append(_swapped(cells) if swap else cells)
             else:
                 values = table[f"f{j}"].astype(float)
                 if np.isinf(values).any():
@@ -66,11 +62,6 @@ class Bulk:
             return None
         bare = (not lines[row].strip(',;|\t "') for row in np.flatnonzero(empty).tolist())
         return None if any(bare) else columns
-
-    def _splits_otherwise(self, text: str) -> bool:
-        """Whether loadtxt might cut cells of text elsewhere than `separators.split` does."""
-        delimiter = DELIMITERS.get(self.separator)
-        return self.separator == "aligned" or (delimiter is not None and f'{delimiter} "' in text)
 
     def _loadtxt(self, lines: Sequence[str], gaps: bool) -> NDArray[Any] | None:
         """With `gaps`, a converter per cell allows missing values, at a few times the cost."""
@@ -90,6 +81,10 @@ class Bulk:
             return None
 
 
+def _swapped(texts: Sequence[str]) -> list[str]:
+    return translate("\n".join(texts), bytes.maketrans(b".,", b",.")).split("\n")
+
+
 def _or_nan(convert: Callable[[str], float]) -> Callable[[str], float]:
     return lambda text: np.nan if text in _GAPS else convert(text)
 
@@ -101,12 +96,8 @@ def plan_bulk(body: Body, separator: str, chosen: Mapping[str, str]) -> Bulk:
     formats: dict[str, str] = {}
     for j, (column, *_) in understand(sources, body.row_numbers, separator, chosen):
         cells = "\n".join(cell for cell in body.cells(j).texts if cell not in _GAPS)
-        if (
-            column.format not in NUMBER_FORMATS
-            or column.question
-            or not cells
-            or re.search(r"\d \d", cells)
-        ):
+        settled = column.format in NUMBER_FORMATS and not column.question
+        if not (settled and cells) or re.search(r"\d \d", cells):
             continue
         mark = "." if column.format == "point" else ","
         if not re.search(r"[^-+\d\n ]", cells):

@@ -9,6 +9,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from blr_tables.dates import CLOCK, stamp
+
 Cell = str | float
 """Text, or a number that a workbook stored as one."""
 
@@ -19,6 +21,13 @@ MISSING_TEXT = frozenset(
 DITTOS = frozenset(('"', "''", "”", "“", "„", "〃", "ditto"))
 PLUS_MINUS = re.compile(r" *(?:±|\+/-|\+-) *")
 UNDETECTED = re.compile(r" *(?:ND|(?i:< ?(?!na)[a-z]{2,4}|b[dq]l|blo?[dq]|trace|not detected)) *")
+VALUES = ("number", "measure", "date", "clock")
+"""The kinds of cell that only data hold. A measure is a number with a word: "12 kg"."""
+UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,7}[%°/^²³$€£].{0,7}|units?:?|-|1|[kMGmµμncdh]?(m|g|s|[lL]|Pa|Hz|[NJWVAKΩ]|Wh"
+    r"|mol|bar|eV)[23]?|min|h|hours?|days?|y(ea)?rs?|deg ?[CF]?|[CF]|pp[mb]|lbs?|ft|in|mph|rpm|psi"
+    r"|k?cal|dB|pcs|count|USD|EUR|GBP|CHF|sec|rad"
+)
 
 _MISSING = re.compile(
     r"[-–—.…*?_/:]*|[-+]?nan|<?n[./ ]?[adv]\.?>?|nat|nil|null|none|missing|unknown|\\n|k\.? ?a\.?"
@@ -43,13 +52,8 @@ _MANTISSAS = {
 }
 _LEADING_ZERO = re.compile(r"0(?<![0-9.,]0)(?=[.,][0-9]{3})")
 _SHAPE = bytes.maketrans(b"023456789\0", b"1111111110")
-_PLAIN = dict(
-    zip(
-        "−–’\u00a0\u202f\u2009\u3000\t０１２３４５６７８９．，－％￥",
-        "--'     0123456789.,-%¥",
-        strict=True,
-    )
-)
+_FANCY = "−–‑’\u00a0\u202f\u2009\u3000\t０１２３４５６７８９．，－％￥"
+_PLAIN = dict(zip(_FANCY, "---'     0123456789.,-%¥", strict=True))
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 
 
@@ -122,3 +126,21 @@ def numeral(shape: str) -> Numeral | None:
 
 def is_currency(unit: str) -> bool:
     return re.fullmatch(_CURRENCY, unit) is not None
+
+
+def kind_of(cell: str) -> str:
+    """Return one of `VALUES`, "text", or "" for a cell that gives no value of its own."""
+    return _kind_of_shape(shape_of(plain(cell[:200])))
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_shape(shape: str) -> str:
+    if is_missing(shape) or shape in DITTOS or UNDETECTED.fullmatch(shape):
+        return ""
+    if stamp(shape):
+        return "date"
+    if CLOCK.fullmatch(shape):
+        return "clock"
+    if form := numeral(PLUS_MINUS.split(shape)[0]):
+        return "" if form.bound else "measure" if form.unit[-1:].isalpha() else "number"
+    return "text"

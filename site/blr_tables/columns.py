@@ -160,6 +160,11 @@ def read_numbers(cells: Cells, name: str, any_unit: bool = False) -> Column:
                 texts = [text[form.digits] for text in texts]
             numbers = map(float, "\n".join(texts).translate(_TO_PYTHON[how]).split("\n"))
             values[rows] = np.fromiter(numbers, float, len(rows)) * (-1 if form.negative else 1)
+    if unit.endswith("1"):  # A shape hides the digit of m2, which must be the same throughout.
+        shapes = [shape for shape, form in cells.numerals.items() if form.unit == unit]
+        powers = cells.read(shapes, lambda texts, _: [int(t.rstrip(" )")[-1]) for t in texts])
+        power = powers[powers >= 0][0]
+        values[np.abs(powers - power) > 0], unit = np.nan, f"{unit[:-1]}{power:.0f}"
     values[np.isinf(values)] = np.nan
     return Column(cells.name, "number", values, format=name, unit=unit)
 

@@ -9,17 +9,11 @@ import numpy as np
 from blr_tables import limits
 from blr_tables.body import FOOT, Body, block_rows, too_many_cells, turned
 from blr_tables.bulk import plan_bulk
+from blr_tables.cells import VALUES
 from blr_tables.errors import NotATable, TableError
-from blr_tables.layout import VALUES, Layout, Row
+from blr_tables.layout import Layout, Row
 from blr_tables.options import Options
-from blr_tables.separators import (
-    DELIMITERS,
-    TOKENS,
-    column_spans,
-    find_separator,
-    split,
-    try_separator,
-)
+from blr_tables.separators import DELIMITERS, TOKENS, column_spans, find_separator, split
 
 _SHORT = "Took the last cells of {rows} to be empty, as there were too few ({where}: {text})."
 
@@ -33,12 +27,10 @@ def read_delimited(
         names = {delimiter: name for name, delimiter in DELIMITERS.items()}
         separator, lines[0] = separator or names.get(declared[1]), ""
     head = _head(lines, header)
-    if separator is None:
-        separator, first_rows, layout = find_separator(lines, head, header)
-        if header is None and not options.turn:
-            _check_is_table(first_rows, layout, separator in TOKENS)
-    else:
-        layout = try_separator(lines, head, separator, header)[1]
+    trusted = separator or header is not None or options.turn
+    separator, first_rows, layout = find_separator(lines, head, header, separator)
+    if not trusted:
+        _check_is_table(first_rows, layout, separator in TOKENS)
     limits.check_shape(len(lines), layout.width)
     if options.turn:
         return turned(split(lines, 0, len(lines), separator)[1], header), separator

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_tables import dates, treatments
-from blr_tables.cells import DITTOS, PLUS_MINUS, UNDETECTED
+from blr_tables import dates
+from blr_tables.cells import DITTOS, PLUS_MINUS, UNDETECTED, UNIT, kind_of
 from blr_tables.columns import NUMBER_FORMATS, Cells, n_read, read_as
-from blr_tables.layout import UNIT, kind_of
-from blr_tables.questions import Interview
+from blr_tables.questions import Interview, treat
 from blr_tables.table import Column, Indices, counted, quoted
 
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
@@ -34,27 +33,21 @@ def understand(
         last, columns = turn >= len(sources), []
         cells, notes = _without_dittos(sources[position]())
         for part in [cells] if formats.get(cells.name) == "text" else _split(cells):
-            talk = Interview(part, formats.get(part.name, "").split("_"), notes=list(notes))
-            talk.words = list(filter(None, talk.words))
+            talk = Interview(part, re.findall("[^_]+", formats.get(part.name, "")), [], [*notes])
             column = _choose(talk, shown if last else set(), separator if last else None)
             if not last and talk.questions and not talk.questions[0].chosen:
                 waiting.append(position)
                 break
-            if not last and (part.proofs if column.kind == "number" else _orders(column, part)):
+            dated = column.kind == "date" and any(form.orders for form in part.stamps.values())
+            if not last and (dated or (column.kind == "number" and part.proofs)):
                 shown.add(column.format)
-            columns.append(_finished(talk, treatments.treat(talk, column), row_numbers))
+            columns.append(_finished(talk, treat(talk, column), row_numbers))
         else:
-            if (
-                columns[1:]
-                and n_read(columns[1]) == n_read(columns[0])
-                and (columns[1].unit != "%" or columns[0].unit == "%")
-            ):
-                columns[0] = replace(columns[0], errors=columns[1].name)
+            value, bars = columns[0], columns[-1]
+            relative = bars.unit == "%" != value.unit
+            if bars is not value and n_read(bars) == n_read(value) and not relative:
+                columns[0] = replace(value, errors=bars.name)
             yield position, columns
-
-
-def _orders(column: Column, cells: Cells) -> bool:
-    return column.kind == "date" and any(form.orders for form in cells.stamps.values())
 
 
 def _without_dittos(cells: Cells) -> tuple[Cells, list[str]]:
@@ -104,9 +97,8 @@ def _are_labels(cells: Cells, numbers: set[str]) -> bool:
         return False
     if cells.units == ["th"] or (cells.units[1:] and not all(map(UNIT.fullmatch, cells.units))):
         return True
-    return len(numbers) < len(cells.groups) and 2 * len(set(cells.texts)) <= len(
-        cells.texts
-    ) < 40 * cells.count(cells.groups.keys() - numbers)
+    words = cells.count(cells.groups.keys() - numbers)
+    return 40 * words > len(cells.texts) >= 2 * len(set(cells.texts))
 
 
 def _numbers(talk: Interview, shown: set[str], separator: str | None) -> Column:
@@ -158,17 +150,21 @@ def _dates(talk: Interview, shown: set[str]) -> Column:
     cells = talk.cells
     if all(form.may_be_day for form in cells.stamps.values()):
         return _days_or_years(talk)
-    if any(len(form.year) == 2 for form in cells.stamps.values()):
-        talk.notes.append(f"Two-digit years in {talk.name} were read as 1969 to 2068.")
     usual = {order for form in cells.stamps.values() for order in form.orders}
     if any(form.may_be_day and form.year for form in cells.stamps.values()):
         cells.stamps = {shape: form for shape, form in cells.stamps.items() if not form.may_be_day}
     every = {order: read_as(cells, order) for order in (dates.ORDERS if usual else ["ymd"])}
     possible = int(np.any([np.isfinite(each.values) for each in every.values()], axis=0).sum())
-    if possible < 0.75 * cells.count(cells.stamps):  # These are codes, like 2019-20.
+    year, part = np.divmod(every["ymd"].values[np.isfinite(every["ymd"].values)], 1)
+    monthly = all(form.part("month") and not form.part("day") for form in cells.stamps.values())
+    seasons = monthly and len(set(year)) > 1 and np.all(np.round(12 * part) == year % 100)
+    if seasons or possible < 0.75 * cells.count(cells.stamps):  # Codes, like 2007-08 or 2019-20.
         return read_as(cells, "text")
-    whole = {order for order, each in every.items() if n_read(each) == possible}
-    best = whole & usual & shown or whole & usual or whole or {"dmy", "mdy"}
+    whole = {order: each.values for order, each in every.items() if n_read(each) == possible}
+    best = whole.keys() & usual & shown or whole.keys() & usual or {*whole} or {"dmy", "mdy"}
+    spans = {order: np.nanmax(values) - np.nanmin(values) for order, values in whole.items()}
+    if 0 < 10 * spans.get("ymd", 0) < max(spans.get(order, 0) for order in best):
+        best.add("ymd")  # Few write 24/01/15 for 2024, but read so, these dates lie close together.
     readings = {order: each for order, each in every.items() if order in best}
     return talk.ask("holds dates like {cell}. Which part comes first?", readings)
 
@@ -182,9 +178,7 @@ def _days_or_years(talk: Interview) -> Column:
     if days > years or (days == years and spaced and (steps > 0).any() and not monthly.any()):
         return readings["day"]
     usual = "ymd" if years > days or (not spaced and 2 * monthly.sum() > len(steps)) else ""
-    return talk.ask(
-        "holds dates like {cell}. Is that number a day or a year?", readings, usual=usual
-    )
+    return talk.ask("holds dates like {cell}. Is that a day or a year?", readings, usual=usual)
 
 
 def _times(talk: Interview) -> Column:
@@ -214,6 +208,4 @@ def _finished(talk: Interview, column: Column, row_numbers: Indices) -> Column:
     if column.format in ("clock", "hours", "minutes", "day"):
         talk.notes.append(f"{talk.name} is counted in {column.unit}.")
     samples = tuple(cells.cell(row)[:200] for row in range(min(_SAMPLES, len(cells.numbers))))
-    return replace(
-        column, samples=samples, notes=tuple(talk.notes), questions=tuple(talk.questions)
-    )
+    return replace(column, samples=samples, notes=(*talk.notes,), questions=(*talk.questions,))

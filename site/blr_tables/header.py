@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from blr_tables.cells import MISSING_TEXT
+from blr_tables.cells import MISSING_TEXT, UNIT, VALUES, shape_of
 from blr_tables.errors import TableError
-from blr_tables.layout import UNIT, VALUES, Layout, Row
+from blr_tables.layout import Layout, Row
 from blr_tables.table import Question, quoted
 
 _YEAR = re.compile(r"\s*(1[89]|2[01])\d\d\s*").fullmatch
@@ -45,7 +45,6 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         return _under(layout, _uncommented(named), body, spaced)
     if spaced:
         longest = max(layout.width, *(len(row.cells) for row in core if layout.is_data(row)), 0)
-        body = [_unlabelled(row, layout.width) for row in body]
         body = [row for row in body if layout.width - 1 <= len(row.cells) <= longest]
     first = next((row for row in body if layout.is_data(row)), core[0])
     start = first.number
@@ -56,10 +55,8 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         found = _header_near(layout, first, rows, core, spaced)
     if not found:
         return replace(layout, start=start)
-    named, answers = (
-        found[0],
-        {r.number: f"Row {r.number}: {quoted(', '.join(r.filled))}" for r in found},
-    )
+    named = found[0]
+    answers = {row.number: f"Row {row.number}: {quoted(', '.join(row.filled))}" for row in found}
     if _may_be_data(layout, named, first):
         answers[0] = "None: that row is data"
         layout = replace(layout, start=named.number)
@@ -113,19 +110,20 @@ def _headings(layout: Layout, rows: Sequence[Row], last: int) -> list[Row]:
     if not any(kind in VALUES for kind in layout.kinds):
         return [row for row in rows if len(row.filled) >= min(2, layout.width)][:1]
     found: list[Row] = []
-    hits: list[int] = []  # For each row of data directly above.
-    unbroken = False
+    data: list[Row] = []  # Since the last heading.
     for above, row in pairwise([Row(-1, ()), *(row for row in rows if row.number < last)]):
         touching = above.number == row.number - 1
-        unbroken = unbroken and touching
-        hits = [*hits, layout.compare(above)[0]] if touching and layout.is_data(above) else []
-        if not layout.is_heading(row) or len(hits) >= 3 or max(hits, default=0) >= 2:
+        data += [above] * layout.is_data(above)
+        amid = touching and layout.is_data(above) and (data[2:] or layout.compare(above)[0] > 1)
+        if amid or not layout.is_heading(row):
             continue
         if found and len(found[-1].filled) == 2 and _DETAIL.fullmatch(found[-1].filled[0]):
             found.pop()
-        if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if unbroken else 2)):
+        if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if touching else 2)):
             continue
-        found, unbroken = [*found[-9:], row] if unbroken else [row], True
+        # An earlier heading is a rival if it touches this one, or has data of its own.
+        rivals = found and (data[1:] or (touching and above is found[-1]))
+        found, data = [*found[-9:], row] if rivals else [row], []
     return found
 
 
@@ -145,8 +143,11 @@ def _candidates(headings: Sequence[Row]) -> list[Row]:
 
 def _may_be_data(layout: Layout, row: Row, first: Row) -> bool:
     """Whether the row has something of the data about it. Names reach links, and data must not."""
-    if row is first or not any(kind in VALUES for kind in layout.kinds):
+    if not any(kind in VALUES for kind in layout.kinds):
         return False
+    if row is first:  # Numbers as names are plain only if they are years, or stand over an index.
+        years = sum(map(bool, map(_YEAR, row.cells))) == row.n_values
+        return not years and list(row.cells[:2]) != ["", "0"]
     cells = zip(layout.kinds, row.kinds, row.cells, strict=False)
     values = [(kind == usual, cell) for usual, kind, cell in cells if usual in VALUES]
     marks = any(
@@ -168,11 +169,8 @@ def _header_near(
             if len(row.cells) == layout.width and layout.is_heading(row):
                 return [row]
         elif row is above[-1] and len(row.cells) == layout.width:
-            # "x, 2020" may be names, but "oops, 3.75" is data with a bad cell.
-            numbers = [c for c, kind in zip(row.cells, row.kinds, strict=True) if kind == "number"]
-            whole = all(cell.strip().isdecimal() for cell in numbers)
             named = len(row.filled) + (not row.cells[0])  # R leaves the first name empty.
-            return [row] if whole and 2 * named > layout.width else []
+            return [row] if 2 * named > layout.width else []
         elif row.number == first.number - 1 and not row.n_values:
             fewest = max(2, layout.width - 1) if spaced else 2
             return [row] if fewest <= len(row.filled) == len(row.cells) < layout.width else []
@@ -180,17 +178,17 @@ def _header_near(
 
 
 def _numbers_are_names(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row is years, or 0, 1, 2…, over columns that hold nothing of the kind."""
+    """Whether the row is years, doses or 0, 1, 2…, over columns that hold nothing of the kind."""
     places = [j for j, kind in enumerate(row.kinds) if kind == "number"]
     names = [row.cells[j].strip() for j in places]
     under = [r.cells[j].strip() for r in below[:20] for j in places if j < len(r.cells)]
-    if len(names) < 2 or not under:
+    if len(names) < 2 or not under or not all(map(str.isdecimal, names)):
         return False
     if all(map(_YEAR, names)) and names in (sorted(set(names)), sorted(set(names))[::-1]):
         return 3 * sum(map(bool, map(_YEAR, under))) < len(under)
-    indexed = not row.cells[0].strip() and below[0].cells[0].strip() == "0"
-    long = len(under) >= 10 and all(len(cell) > 5 for cell in under)
-    return names == [str(j) for j in range(len(names))] and (indexed or long)
+    indexed = not row.cells[0].strip() and names[0] == "0" == below[0].cells[0].strip()
+    unlike = len(under) > 5 and set(map(shape_of, names)).isdisjoint(map(shape_of, under))
+    return (indexed or unlike) and all(float(a) < float(b) for a, b in pairwise(names))
 
 
 def _is_units(row: Row) -> bool:
@@ -204,17 +202,10 @@ def _uncommented(row: Row) -> Row:
     return Row(row.number, [first, *row.cells[1:]]) if first else row
 
 
-def _unlabelled(row: Row, width: int) -> Row:
-    """Drop the "Data:" from "Data:  y  x"."""
-    if len(row.cells) == width + 1 and row.cells[0].endswith(":"):
-        return Row(row.number, row.cells[1:])
-    return row
-
-
 def _under(layout: Layout, header: Row, rows: Sequence[Row], spaced: bool) -> Layout:
     """Fit the layout to its header, and to rows of units or descriptions beneath it."""
     below = [row for row in rows if row.number > header.number]
-    cells = list(_unlabelled(header, layout.width).cells if spaced else header.cells)
+    cells = list(header.cells)
     if len(cells) == layout.width - 1 and _has_row_names(layout, below):
         cells, layout = ["", *cells], replace(layout, row_names=True)
     kinds = layout.kinds + ("",) * (len(cells) - layout.width)

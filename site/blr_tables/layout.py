@@ -6,46 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from blr_tables.cells import (
-    DITTOS,
-    PLUS_MINUS,
-    UNDETECTED,
-    is_missing,
-    numeral,
-    plain,
-    shape_of,
-    tidy,
-)
-from blr_tables.dates import CLOCK, stamp
+from blr_tables.cells import VALUES, kind_of, shape_of, tidy
 from blr_tables.table import Question
 
-VALUES = ("number", "measure", "date", "clock")
-"""The kinds of cell that only data hold. A measure is a number with a word: "12 kg"."""
-UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,7}[%°/^²³$€£].{0,7}|units?:?|-|1|[kMGmµμncdh]?(m|g|s|[lL]|Pa|Hz|[NJWVAKΩ]|Wh"
-    r"|mol|bar|eV)[23]?|min|h|hours?|days?|y(ea)?rs?|deg ?[CF]?|[CF]|pp[mb]|lbs?|ft|in|mph|rpm|psi"
-    r"|k?cal|dB|pcs|count|USD|EUR|GBP|CHF|sec|rad"
-)
 _RULE = re.compile(r"(?=.*[-=_]{3})[-=+:|_ ]+|```\w*")
 _ERROR = re.compile(r"#(N/|NV|NAME|[A-Z/01]+!)")
-
-
-def kind_of(cell: str) -> str:
-    """Return one of `VALUES`, "text", or "" for a cell that gives no value of its own."""
-    return _kind_of_shape(shape_of(plain(cell[:200])))
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_shape(shape: str) -> str:
-    if is_missing(shape) or shape in DITTOS or UNDETECTED.fullmatch(shape):
-        return ""
-    if stamp(shape):
-        return "date"
-    if CLOCK.fullmatch(shape):
-        return "clock"
-    if form := numeral(PLUS_MINUS.split(shape)[0]):
-        return "" if form.bound else "measure" if form.unit[-1:].isalpha() else "number"
-    return "text"
 
 
 @lru_cache(maxsize=256)
@@ -133,9 +98,8 @@ class Layout:
 
     def says_lost(self, row: Row, fewest: int = 1) -> bool:
         """Whether it is a row of data with words for its values, as in "B, pending, pending"."""
-        words = [
-            c.strip() for kind, c in zip(self.kinds, row.cells, strict=False) if kind in VALUES
-        ]
+        cells = zip(self.kinds, row.cells, strict=False)
+        words = [cell.strip() for kind, cell in cells if kind in VALUES]
         uniform = len(set(words)) == 1 < self.width and len(words) >= fewest
         return uniform or self.has_known_label(row)
 

@@ -9,14 +9,15 @@ import numpy as np
 
 from blr_tables import limits
 from blr_tables.body import Body
+from blr_tables.cells import VALUES
 from blr_tables.columns import Cells, n_read
 from blr_tables.delimited import read_delimited
 from blr_tables.errors import TableError
 from blr_tables.formats import understand
-from blr_tables.layout import VALUES, Layout
+from blr_tables.layout import Layout
 from blr_tables.options import Options
 from blr_tables.table import Column, Indices, Question, Table, counted
-from blr_tables.text import check_text, decode, encoding_question
+from blr_tables.text import GARBLED, check_text, decode, encoding_question
 from blr_tables.totals import find_totals
 
 Progress = Callable[[float], None]
@@ -47,10 +48,10 @@ def read_table(content: bytes, *, progress: Progress | None = None, **given: Any
         return _assemble(body, about, options, _share(progress, 0.8, 1))
     text, encoding = decode(content, options.encoding)
     table = replace(read_text(text, progress=progress, **given), encoding=encoding)
-    if encoding != "cp1252" or options.encoding:
-        return table
     words = (word for column in table.columns for word in (column.name, *column.levels[:99]))
-    return replace(table, question=encoding_question(content, words) or table.question)
+    if encoding == "cp1252" and not options.encoding and any(map(GARBLED.search, words)):
+        return replace(table, question=encoding_question(content) or table.question)
+    return table
 
 
 def read_text(text: str, *, progress: Progress | None = None, **given: Any) -> Table:
@@ -94,17 +95,13 @@ def _assemble(body: Body, about: Table, options: Options, progress: Progress) ->
     if (totals := find_totals(found)).any():
         where = ", ".join(map(str, rows[totals][:5])) + (", …" if totals.sum() > 5 else "")
         notes.append(
-            f"Left out {counted(int(totals.sum()), 'row')} of totals or the like (row {where})."
+            f"Left out {counted(totals.sum(), 'row')} of totals or the like (row {where})."
         )
         rows = rows[~totals]
         found = columns(np.flatnonzero(~totals), lambda done: None)
     unnamed = not layout.header or layout.header.n_values > 1
-    long = set(layout.kinds[1:]) <= set(VALUES) and layout.width > 2 * max(len(rows), 2) - (
-        layout.kinds[0] == "text"
-    )
-    turn = (
-        options.turn is None and unnamed and long and len(rows) + bool(layout.header) in (2, 3, 4)
-    )
+    long = layout.width + (layout.kinds[0] == "text") > 2 * max(len(rows), 2)
+    few = len(rows) + bool(layout.header) in (2, 3, 4) and set(layout.kinds[1:]) <= set(VALUES)
     return replace(
         about,
         columns=tuple(found),
@@ -113,7 +110,7 @@ def _assemble(body: Body, about: Table, options: Options, progress: Progress) ->
         header=layout.header.number if layout.header else 0,
         row_numbers=rows,
         top=[(row.number, row.cells) for row in layout.top],
-        question=_TURN if turn else layout.question,
+        question=_TURN if unnamed and long and few and options.turn is None else layout.question,
         written=written,
     )
 

@@ -1,9 +1,9 @@
 """Split lines into cells, and find the separator that makes a table of them."""
 
-import _csv
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from blr_tables import limits
@@ -38,14 +38,15 @@ def split(
             fresh = '"' in lines[index] and index == done
             yield (_with_dittos(lines, index, separator) if fresh else lines[index]) + "\n"
 
-    reader, done = _reader(source(), separator), start
+    read = partial(csv.reader, delimiter=DELIMITERS[separator], skipinitialspace=True)
+    reader, done = read(source()), start
     try:
         for row in reader:
             numbers.append(done + 1)
             rows.append(row)
             first, done = done, start + reader.line_num
             if done > first + 1:  # A stray quotation mark must not swallow rows.
-                list(_reader((line + "\n" for line in lines[first:done]), separator, strict=True))
+                list(read((line + "\n" for line in lines[first:done]), strict=True))
             if done >= stop:
                 break
     except csv.Error:
@@ -64,10 +65,6 @@ def _with_dittos(lines: Sequence[str], index: int, separator: str) -> str:
     alone = cells.count('"') == line.count('"')
     regular = alone and all(other.count(delimiter) == len(cells) - 1 for other in near)
     return line.replace('"', '"' * 4) if regular else line
-
-
-def _reader(lines: Iterator[str], separator: str, strict: bool = False) -> "_csv.Reader":
-    return csv.reader(lines, delimiter=DELIMITERS[separator], skipinitialspace=True, strict=strict)
 
 
 def _tokens(line: str, pattern: re.Pattern[str], spans: Spans) -> list[str]:
@@ -97,7 +94,7 @@ def column_spans(lines: Sequence[str], separator: str, layout: Layout) -> Spans:
 
 
 def find_separator(
-    lines: Sequence[str], stop: int, header: int | None
+    lines: Sequence[str], stop: int, header: int | None, chosen: str | None
 ) -> tuple[str, list[Row], Layout]:
     """Try each separator on the first `stop` lines, and return the best with its layout."""
     head = "\n".join(lines[:stop])
@@ -105,9 +102,9 @@ def find_separator(
     if " " in head or "\t\t" in head:
         present |= {"space", "aligned"} if "  " in head or "\t" in head else {"space"}
     trials, errors = [], []
-    for name in filter(present.__contains__, SEPARATORS):
+    for name in [chosen] if chosen else filter(present.__contains__, SEPARATORS):
         try:
-            trials.append((name, *try_separator(lines, stop, name, header)))
+            trials.append((name, *_try(lines, stop, name, header)))
         except TableError as error:
             errors.append(error)
     scores = [_score(*trial) for trial in trials]
@@ -118,20 +115,18 @@ def find_separator(
     return trials[best]
 
 
-def try_separator(
+def _try(
     lines: Sequence[str], stop: int, separator: str, header: int | None
 ) -> tuple[list[Row], Layout]:
     """Return the first rows and their layout under one separator."""
     numbers, cells, _ = split(lines, 0, stop, separator)
     limits.check_shape(1, max(map(len, cells)))
+    for row in cells if separator in TOKENS else ():
+        if row[1:] and row[0] in ("#", "##", "%", "//"):  # In "# year mean", the mark is no cell.
+            row[:2] = ["#" + row[1]]
+        elif row[1:] and row[0].lower() == "data:":  # NIST's files put this before the names.
+            del row[0]
     rows = list(map(Row, numbers, cells))
-    if separator in TOKENS:  # In "# year mean", the mark is no cell.
-        rows = [
-            Row(row.number, ["#" + row.cells[1], *row.cells[2:]])
-            if row.cells[1:] and row.cells[0] in ("#", "##", "%", "//")
-            else row
-            for row in rows
-        ]
     return rows, find_layout(rows, header, spaced=separator in TOKENS)
 
 

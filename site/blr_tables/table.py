@@ -40,6 +40,8 @@ TREATMENTS: dict[str, str] = {
     "apart": "They are different groups",
     "restart": "Time starts again",
     "onward": "Time runs on",
+    "past": "Years are from 1930 to 2029",
+    "future": "Years are from 1969 to 2068",
 }
 """The other answers about a column. Several are joined to a format by "_", as in comma_half."""
 

@@ -1,7 +1,7 @@
 """Turn a file's bytes into text, or say what the file is instead."""
 
 import re
-from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
@@ -20,39 +20,32 @@ _OTHER_FILES = {
 _MARKUP = re.compile(r'\s*(\{\\rtf|<[?!a-zA-Z]+[\s>]|[\[{]\s*([\[{]|"[^"\n]*"\s*:))')
 # Left to guess among all encodings, charset-normalizer garbles ordinary Western tables.
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_GARBLED = re.compile(r"[À-ÿ]{3}|[^\0-\x7f]{4}|[ƒ„†‡ˆ‹›˜¡-¥¨¬¯¸-¹¼-¿³][A-Za-zÀ-ÿ]|Ã[^\0-\x7fÀ-ÿ]")
+GARBLED = re.compile(
+    r"[À-ÿ]{3}|[^\0-\x7f]{4}|[ƒ„†‡ˆ‹›˜”•™‰¡-¥¨¬¯¸-¹¼-¿³][A-Za-zÀ-ÿ]|Ã[^\0-\x7fÀ-ÿ]"
+    r"|[ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]{2}|^[ˆ‰‹’”•–—˜™›][^ -?]|[ˆ‰Š‹ŒŽ‘“•˜™š›œžŸ][¡-¿×÷@\[-`{-~]"
+)
+"""What other scripts look like when read as Windows-1252, and Western words do not."""
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return the text and its encoding."""
-    for start, what in _OTHER_FILES.items():
-        if re.match(start, content, re.DOTALL):
-            raise OtherFile(f"It is not a table, but {what}.")
-    if (
-        not encoding
-        and len(re.findall(rb"[\x01-\x08\x0e-\x19]", start := content[:2000])) > len(start) / 50
-        and b"\xff\xfe" not in (start[:2], start[1::-1])
-    ):
-        raise OtherFile(
-            "It is not a table, nor any kind of text. Save it as CSV, xlsx, xls or ods."
-        )
-    if found := _first_that_fits(content, [encoding] if encoding else _LIKELY_ENCODINGS):
-        return found
-    tried = ENCODINGS[encoding] if encoding else "UTF-8, UTF-16 or Windows-1252"
-    raise TableError(f"It is not text in {tried}. Choose another encoding.")
-
-
-def _first_that_fits(content: bytes, allowed: list[str]) -> tuple[str, str] | None:
     from charset_normalizer import from_bytes
 
+    for mark, what in _OTHER_FILES.items():
+        if re.match(mark, content, re.DOTALL):
+            raise OtherFile(f"It is not a table, but {what}.")
+    start, allowed = content[:2000], [encoding] if encoding else _LIKELY_ENCODINGS
+    binary = len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) > len(start) / 50
+    if binary and not encoding and not start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise OtherFile("It is not a table, nor any kind of text. Save it as CSV or xlsx.")
     # Its scores are made for prose: to them a short table of signs and units is garbled in any
     # encoding. So nothing is rejected on its score, and the matches rank in the order listed.
-    matches = from_bytes(
-        content, cp_isolation=allowed, threshold=np.inf, preemptive_behaviour=False
-    )
-    return next(
-        ((str(m), n) for n in allowed for m in matches if n in m.could_be_from_charset), None
-    )
+    found = from_bytes(content, cp_isolation=allowed, threshold=np.inf, preemptive_behaviour=False)
+    for name, match in product(allowed, found):
+        if name in match.could_be_from_charset:
+            return str(match), name
+    tried = ENCODINGS[encoding] if encoding else "UTF-8, UTF-16 or Windows-1252"
+    raise TableError(f"It is not text in {tried}. Choose another encoding.")
 
 
 def check_text(text: str) -> None:
@@ -67,32 +60,15 @@ def check_text(text: str) -> None:
         raise NotATable("It is not a table, but JSON, HTML or the like. Save it as CSV or xlsx.")
 
 
-def spellings(content: bytes) -> dict[str, str]:
-    """Return the file's first words that are not ASCII, in each encoding that can read it."""
+def encoding_question(content: bytes) -> Question | None:
+    """Show the file's first words that are not ASCII, in each encoding that can read them."""
     start = content[:100_000].rpartition(b"\n")[0] or content[:100_000]
-    lines = [line for line in start.splitlines() if not line.isascii()][:30]
-    found = {
-        name: b"\n".join(lines).decode(name, "replace") for name in ENCODINGS if "16" not in name
-    }
-    words = {
-        name: re.findall(r"[^\0-@|]*[^\0-\x7f][^\0-@|]*", text)
-        for name, text in found.items()
-        if "\ufffd" not in text
-    }
-    return {
-        name: quoted(", ".join(list(dict.fromkeys(each))[:3]))
-        for name, each in words.items()
-        if each
-    }
-
-
-def encoding_question(content: bytes, words: Iterable[str] | None = None) -> Question | None:
-    """Ask for the encoding, unless the file's `words` look like Western ones."""
-    if words is not None and not any(map(_GARBLED.search, words)):
-        return None
-    answers = {name: f"{ENCODINGS[name]}: {said}" for name, said in spellings(content).items()}
-    return (
-        Question("Which of these spells the file's words rightly?", "encoding", answers)
-        if answers
-        else None
-    )
+    sample = b"\n".join([line for line in start.splitlines() if not line.isascii()][:30])
+    answers = {}
+    for name, label in ENCODINGS.items():
+        text = sample.decode(name, "replace")
+        words = list(dict.fromkeys(re.findall(r"[^\0-@|]*[^\0-\x7f][^\0-@|]*", text)))
+        if words and "\ufffd" not in text and not name.startswith("utf_16"):
+            answers[name] = f"{label}: {quoted(', '.join(words[:3]))}"
+    question = Question("Which of these spells the file's words rightly?", "encoding", answers)
+    return question if answers else None

@@ -18,7 +18,8 @@ SUMMARY = re.compile(
     re.IGNORECASE,
 )
 """The start of a label that marks a summary, unless it is somebody's name or a category."""
-_MENTION = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+_MENTION = re.compile(rf"\b(?:{_TOTAL})\b|^world$", re.IGNORECASE | re.MULTILINE)
+_CLOSING = re.compile(rf"^{SUMMARY.pattern}|\b(?:mean|average|median)\b", re.IGNORECASE)
 
 
 def find_totals(columns: Sequence[Column]) -> Mask:
@@ -58,7 +59,7 @@ def find_totals(columns: Sequence[Column]) -> Mask:
 
 def _names_a_summary(column: Column, row: int) -> bool:
     code = column.values[row]
-    named = column.levels and code == code and SUMMARY.match(column.levels[int(code)])
+    named = column.levels and code == code and _CLOSING.search(column.levels[int(code)])
     return bool(named and np.count_nonzero(column.values == code) == 1)
 
 

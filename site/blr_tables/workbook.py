@@ -9,16 +9,11 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from blr_tables import limits
-from blr_tables.archive import Extras, Merge, survey
+from blr_tables.archive import Extras, Merge, survey, survey_xls
 from blr_tables.body import FOOT, Body, block_rows, turned
 from blr_tables.cells import Cell, text_of
 from blr_tables.errors import OtherFile, TableError
@@ -39,18 +34,19 @@ def read_workbook(
     zipped = content.startswith(b"PK")
     with _library_errors():
         extras = survey(content, lambda done: progress(done / 3)) if zipped else {}
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-            names = tuple(each.name for each in listed)
-            hidden = tuple(each.name for each in listed if each.visible != SheetVisibleEnum.Visible)
-            if options.sheet is not None and options.sheet not in names:
-                raise TableError(
-                    f"The workbook has no sheet {quoted(options.sheet)}. "
-                    f"Its sheets are {', '.join(map(quoted, names))}."
-                )
-            wanted = [options.sheet] if options.sheet else [n for n in names if n not in hidden]
+        book = calamine.load_workbook(io.BytesIO(content))
+        listed = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = tuple(s.name for s in listed)
+        hidden = tuple(s.name for s in listed if s.visible != calamine.SheetVisibleEnum.Visible)
+        if options.sheet is not None and options.sheet not in names:
+            raise TableError(
+                f"The workbook has no sheet {quoted(options.sheet)}. "
+                f"Its sheets are {', '.join(map(quoted, names))}."
+            )
+        wanted = [options.sheet] if options.sheet else [n for n in names if n not in hidden]
+        with book:
             sheet = _first_table(book, wanted, merges=not zipped)
-    extra = extras.get(sheet.name, Extras())
+    extra = (extras if zipped else survey_xls(content, names)).get(sheet.name, Extras())
     notes = []
     if unseen := extra.hidden_rows:
         notes.append(f"Also read {counted(unseen, 'row')} that the sheet hides or filters out.")
@@ -62,16 +58,14 @@ def read_workbook(
     about = Table((), 0, names, hidden, sheet.name, notes=tuple(notes))
     merges = extra.merges if zipped else sheet.merged_cell_ranges
     if options.turn:
-        return turned(
-            list(zip(*_columns(list(_rows(sheet, merges))), strict=True)), options.header
-        ), about
+        columns = _columns(list(_rows(sheet, merges)))
+        return turned(list(zip(*columns, strict=True)), options.header), about
     searched = min(limits.HEAD_ROWS, max(30, 10_000 // sheet.width))
     layout = find_layout(_head(sheet, merges, (options.header or 0) + searched), options.header)
     body, done = Body(layout, typed=True), layout.start - 1
     rows, footer = islice(_rows(sheet, merges), done, None), sheet.total_height - FOOT
-    while block := list(
-        islice(rows, min(block_rows(layout.width), footer - done) if done < footer else None)
-    ):
+    size = block_rows(layout.width)
+    while block := list(islice(rows, min(size, footer - done) if done < footer else None)):
         numbers, columns = np.arange(done + 1, done + len(block) + 1), _columns(block)
         if done < footer and body.is_plain(columns[body.key]):
             body.add_columns(numbers, columns)
@@ -84,7 +78,7 @@ def read_workbook(
 
 def sheet_names(content: bytes) -> list[str]:
     """List the sheets of a workbook that `read_workbook` has found safe to open."""
-    with _library_errors(), CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+    with _library_errors(), calamine.load_workbook(io.BytesIO(content)) as book:
         return book.sheet_names
 
 
@@ -94,7 +88,7 @@ def _library_errors() -> Iterator[None]:
         yield
     except (TableError, KeyboardInterrupt):
         raise
-    except PasswordError:
+    except calamine.PasswordError:
         raise OtherFile("The workbook has a password. Save a copy without one.") from None
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
         raise OtherFile(
@@ -127,10 +121,8 @@ def _head(sheet: CalamineSheet, merges: Sequence[Merge], count: int) -> list[Row
 def _rows(sheet: CalamineSheet, merges: Sequence[Merge]) -> Iterator[list[Any]]:
     """Yield every row from the first of the sheet. Each row of a merged cell gets its value."""
     offset = sheet.start[1] if sheet.start else 0
-    waiting = sorted(
-        (m for m in merges if m[1][0] > m[0][0] and 0 <= m[0][1] - offset < sheet.width),
-        reverse=True,
-    )
+    tall = (m for m in merges if m[1][0] > m[0][0] and 0 <= m[0][1] - offset < sheet.width)
+    waiting = sorted(tall, reverse=True)
     spread: list[tuple[int, int, Any]] = []  # The last row, the column and the value.
     for index, row in enumerate(sheet.iter_rows()):
         while waiting and waiting[-1][0][0] <= index:

@@ -109,12 +109,14 @@ def test_a_time_is_typed_in_the_unit_of_its_column(app):
     assert app.state.at == (62.5,) and '"took" is counted in minutes' in app.notes()
 
 
-def test_a_file_that_cannot_be_read_gets_a_preview_in_which_it_can(app):
-    content = "rychlosť;cena\n1;2\n2;5\n3;6\n".encode("cp1250")
+@pytest.mark.parametrize(("name", "encoding"), [("rychlosť", "cp1250"), ("気温、朝", "cp932")])
+def test_a_file_that_cannot_be_read_gets_a_preview_in_which_it_can(app, name, encoding):
+    content = f"{name};y\n1;2\n2;5\n3;6\n".encode(encoding)
     draft = preview(app, content)
-    assert (draft["offer"], draft["ready"]) == ("now", False) and "rychlosť" in draft["html"]
-    draft = preview(app, content, draft["state"], key="encoding", value="cp1250")
-    assert (draft["state"], draft["ready"]) == ("encoding=cp1250", True)
+    assert (draft["offer"], draft["ready"]) == ("now", False) and name in draft["html"]
+    draft = preview(app, content, draft["state"], key="encoding", value=encoding)
+    assert (draft["state"], draft["ready"]) == (f"encoding={encoding}", True)
+    assert name in draft["html"]
 
 
 @pytest.mark.parametrize(

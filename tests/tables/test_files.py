@@ -170,7 +170,8 @@ def test_other_files_are_refused_as_what_they_are(content, words):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Рост", "cp1251"), ("Ύψος", "cp1253"), ("Długość", "cp1250")]
+    ("name", "encoding"),
+    [("Рост", "cp1251"), ("Ύψος", "cp1253"), ("Długość", "cp1250"), ("年齢", "cp932")],
 )
 def test_words_that_do_not_look_western_raise_the_question_of_the_encoding(name, encoding):
     content = f"{name};y\n1;2\n3;4".encode(encoding)
@@ -215,7 +216,7 @@ class TestSavedByLibreOffice:
     def test_a_hidden_row_is_read_and_counted(self, kind):
         table = self.read(kind, "Yields")
         assert contents(table)["yield"] == [1.5, 2, 3.25, 4, 5, 6]
-        assert ("1 row that the sheet hides" in "".join(table.notes)) == (kind != "xls")
+        assert "1 row that the sheet hides" in "".join(table.notes)
 
 
 def test_a_hidden_sheet_is_read_only_on_request():

@@ -62,6 +62,7 @@ def test_each_way_of_saving_gives_the_same_table(form):
             {"g": [*"aabbbb"], "x": [1, 2, None, 3, 4, 5], "y": [2, 3, None, 4, 5, 6]},
         ),
         ("x,y\n1,2,\n3,4,hm", {"x": [1, 3], "y": [2, 4], "Column 3": [None, "hm"]}),
+        (",0,1\n0,5,6\n1,7,8", {"Column 1": [0, 1], "0": [5, 7], "1": [6, 8]}),
         ("x,x,x (2)\n1,2,3", {"x": [1], "x (3)": [2], "x (2)": [3]}),
         ("A,,B,\nm,s,m,s\n1,2,3,4", {"A m": [1], "A s": [2], "B m": [3], "B s": [4]}),
         (",2000,2001\na,5,6\nb,7,8", {"Column 1": ["a", "b"], "2000": [5, 7], "2001": [6, 8]}),
@@ -95,6 +96,8 @@ def test_names_and_cells_land_in_their_columns(text, expected):
         "c,5,7\n\nMean,3,4.33\nMax,5,7",
         "North total,4,6\nc,5,7\nSouth total,5,7\nGrand total,9,13",
         "c,5,7\nAverage,3,4.3",
+        "c,5,7\nClass average,3,4.3",
+        "World,9,13\nc,5,7",
         "c,5,7\nMin,1,2\nMax,5,7",
         "c,5,7\nTotal,20,31",
         "Total,9,13\nc,5,7",
@@ -151,6 +154,7 @@ def test_the_user_can_overrule_the_header_and_the_separator():
     assert contents(read_text("10,20\n1,2", header=1)) == {"10": [1], "20": [2]}
     assert contents(read_text("1,5\n2,7", separator="none")) == {"Column 1": [1.5, 2.7]}
     assert contents(read_text(SAME_TABLE["second table"], header=6)) == {"u": [10], "v": [20]}
+    assert contents(read_text("x,y\n1,5,3\n2,6,4", header=1))["y"] == [3, 4]
     assert contents(read_text("1990,2000\n1,2", header=0))["Column 1"] == [1990, 1]
 
 

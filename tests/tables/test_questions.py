@@ -27,11 +27,21 @@ AGES = ["21", "34", "28", "40"]
         ([*AGES, "-99"], {"missing": [21, 34, 28, 40, None], "keep": [21, 34, 28, 40, -99]}),
         (["23:00", "23:30", "0:15"], {"restart": [23, 23.5, 0.25], "onward": [23, 23.5, 24.25]}),
         (["1:00", "23:00", "22:00"], {"restart": [1, 23, 22], "onward": [25, 23, 22]}),
+        (["11:30", "12:30", "1:30"], {"restart": [11.5, 12.5, 1.5], "onward": [11.5, 12.5, 13.5]}),
+        (["1 Jan 55", "1 Jan 88"], {"past": [1955, 1988], "future": [2055, 1988]}),
+        (
+            ["24/01/15", "24/01/16"],
+            {
+                "dmy": [decimal_year(year, 1, 24) for year in (2015, 2016)],
+                "ymd": [decimal_year(2024, 1, day) for day in (15, 16)],
+            },
+        ),
         (["30 Dec", "31 Dec", "2 Jan"], {"restart": [364, 365, 2], "onward": [364, 365, 367]}),
         (["9:30", "9:45:00"], {"minutes": [9.5, 585], "hours": [9.5, 9.75]}),
         (["Jan 20", "Feb 20"], {"day": [20, 51], "ymd": [2020, decimal_year(2020, 2, 1)]}),
         (["Bb", "bb", "BB", "bb"], {"merge": ["bb"] * 4, "apart": ["Bb", "bb", "BB", "bb"]}),
         (["5 kg", "6 kg", "300 g"], {"skip": [5, 6, None], "text": ["5 kg", "6 kg", "300 g"]}),
+        (["5 m2", "6 m3"], {"skip": [5, None], "text": ["5 m2", "6 m3"]}),
         (["5%", "6%", "7"], {"skip": [5, 6, None], "bare": [5, 6, 7], "text": ["5%", "6%", "7"]}),
         (["1", "2", "ill", "ill"], {"skip": [1, 2, None, None], "text": ["1", "2", "ill", "ill"]}),
         (
@@ -66,6 +76,7 @@ def test_questions_come_one_at_a_time_and_their_answers_add_up():
         (["North", "North.", "Ｎorth", "North", "East"], ("East", "North")),
         (["5mg", "none given", "9mg"] * 2, ("5mg", "9mg", "none given")),
         (["3rd", "3rd", "1st", "4th"], ("1st", "3rd", "4th")),
+        (["2007-08", "2008-09", "2009-10"], ("2007-08", "2008-09", "2009-10")),
         (["<18", ">65"], ("<18", ">65")),
         (["EU", "NA", "APAC"], ("APAC", "EU", "NA")),
         (["red", "NA", "blue"], ("blue", "red")),
@@ -118,6 +129,19 @@ def test_a_first_row_that_may_be_data_gives_no_names_until_the_user_says_so(firs
 
 def test_two_rows_that_could_each_hold_the_names():
     assert list(read_text("Run,Left\nx,y\n1,2\n3,4").question.answers) == [1, 2]
+
+
+def test_wavelengths_over_unlike_numbers_may_be_names():
+    text = "sample,400,450\nS1,0.15,0.25\nS2,0.17,0.29\nS3,0.12,0.22"
+    assert set(read_text(text).question.answers) == {0, 1}
+    assert contents(read_text(text, header=1))["450"] == [0.25, 0.29, 0.22]
+
+
+def test_a_longer_second_table_does_not_displace_the_first_unasked():
+    text = "x,y\n1,2\n2,3\n\nu,v\n1,5\n2,7\n3,9"
+    assert list(read_text(text).question.answers) == [1, 5]
+    assert contents(read_text(text, header=1)) == {"x": [1, 2], "y": [2, 3]}
+    assert contents(read_text(text, header=5)) == {"u": [1, 2, 3], "v": [5, 7, 9]}
 
 
 def test_a_first_row_at_detection_limits_is_data():
