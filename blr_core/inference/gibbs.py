@@ -15,11 +15,12 @@ from blr_core.numerics.bulk_draws import bulk_normal, bulk_uniform, gamma_draws
 from blr_core.numerics.quadrature import Indices, integrate
 
 KEPT, WARM_UP = 20, 5  # Draws in each chain.
+SKETCH_KEPT, SKETCH_WARM_UP = 4, 2  # Time goes by the chains' length far more than their number.
 _LATTICE = 12
 
 
 class Chains(NamedTuple):
-    """Each but the last is (KEPT, chains, ...). θ was drawn from N(mean, root rootᵀ)."""
+    """Each but the last is (draws kept, chains, ...). θ was drawn from N(mean, root rootᵀ)."""
 
     theta: Array
     log_sd: Array
@@ -128,9 +129,9 @@ class Sampler:
         starts: Array = states[below.searchsorted((np.arange(chains) + 0.5) / chains * below[-1])]
         return starts
 
-    def run(self, chains: int, thinning: int) -> Chains:
+    def run(self, chains: int, thinning: int, length: int = KEPT, warm_up: int = WARM_UP) -> Chains:
         model, (n, size) = self.model, self.model.x.shape
-        sweeps, jumping = (WARM_UP + KEPT) * thinning, len(self.peaks.centres) > 1
+        sweeps, jumping = (warm_up + length) * thinning, len(self.peaks.centres) > 1
         normal, uniform = _standard_draws(self.seed, sweeps + 4, chains, 2 * size + 1)
         states = self._start(
             normal[-4:, :, size:].reshape(-1, size + 1), uniform[-4:, 0].ravel(), chains
@@ -159,7 +160,7 @@ class Sampler:
                 precisions *= np.exp(2 * (was - log_sd))[:, None]
             means, roots = model.given(precisions)
             theta = means + (roots @ normal[sweep, :, :size, None])[..., 0]
-            if sweep >= WARM_UP * thinning and (sweep + 1) % thinning == 0:
+            if sweep >= warm_up * thinning and (sweep + 1) % thinning == 0:
                 kept.append((theta, log_sd, means, roots))
                 row_weights += variance @ halves
         theta, log_sd, means, roots = map(np.array, zip(*kept, strict=True))

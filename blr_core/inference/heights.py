@@ -26,10 +26,11 @@ class Heights:
     near: Joint
     reach: float | None = None
     terms: int = 1
+    fine: bool = True
 
     def on_grid(self, reaches: Array) -> tuple[Array, Array]:
         """Return places and log heights. The grid is fine in the middle and coarse far off."""
-        half = round(min(max(math.sqrt(_WORK / self.terms) / 2, 15), 30))
+        half = round(min(max(math.sqrt(_WORK / self.terms) / 2, 15), 30 if self.fine else 15))
         steps = [2 * np.sinh(np.linspace(-1, 1, 2 * half + 1) * np.arcsinh(r / 2)) for r in reaches]
         standard = np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1)
         places = self.near.mean + standard @ self.near.root.T

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -90,7 +91,7 @@ class MixedUpdate:
         if not len(self.stated[0]):
             return exact
         near = self.fit.weights.marginal(self.chosen)
-        return Heights(lambda w: exact.log(w) + self._log_stated(w), near, 20, exact.terms)
+        return replace(exact, log=lambda w: exact.log(w) + self._log_stated(w), near=near, reach=20)
 
     @cached_property
     def likelihood(self) -> Density | None:
@@ -140,7 +141,8 @@ class MixedUpdate:
         rows = np.column_stack([psi, found.y]) * np.sqrt(found.row_weights)[:, None]
         upper, size = np.asarray(np.linalg.qr(rows, mode="r")), fit.design.size
         root = np.linalg.inv(upper[:size, :size])
-        return Heights(log, Joint(root @ upper[:size, -1], root * found.noise_sd), 30, terms)
+        near = Joint(root @ upper[:size, -1], root * found.noise_sd)
+        return Heights(log, near, 30, terms, fine=not found.sketch)
 
     @property
     def log_evidence(self) -> float | None:

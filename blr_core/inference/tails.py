@@ -18,7 +18,7 @@ from blr_core.diagnostics.problems import Collapsed, Disagreement
 from blr_core.errors import ModelError
 from blr_core.inference.controls import Controls
 from blr_core.inference.directions import Assumed
-from blr_core.inference.gibbs import KEPT, Chains, Sampler
+from blr_core.inference.gibbs import KEPT, SKETCH_KEPT, SKETCH_WARM_UP, Chains, Sampler
 from blr_core.inference.mixed_posterior import MixedPosterior, PriorRows, per_point, worst
 from blr_core.inference.mixture import MixedJoint, MixedPointwise
 from blr_core.inference.scale import TabulatedScale, known_scale, scale_moments, smeared_scale
@@ -97,10 +97,17 @@ class TailedPosterior(MixedPosterior):
                 return Collapsed("mostly exact")
         return None
 
+    @property
+    def sketch(self) -> bool:
+        """Whether there are so few draws that the chains are short, for a plot that is moving."""
+        return self.draws < 200
+
     @cached_property
     def _chains(self) -> Chains:
         self._require_proper()
         sampler, thinning = Sampler(self._model, self._tops, self.seed), math.ceil(3 / self.tails)
+        if self.sketch:
+            return sampler.run(self.draws // SKETCH_KEPT, 1, SKETCH_KEPT, SKETCH_WARM_UP)
         chains = sampler.run(self.chain_count, thinning)
         if chains.disagreement() > _DISAGREEING:
             chains = sampler.run(self.chain_count, 4 * thinning)

@@ -54,7 +54,7 @@ class Model:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        whole("draws", self.draws, least=200, most=100_000)
+        whole("draws", self.draws, least=100, most=100_000)
         whole("seed", self.seed)
         if self.tails is not None and not 1 <= number("tails", self.tails) <= 1000:
             raise ModelError(

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
+from blr_app.analysis.plane import plane_of
 from blr_app.state.names import TABS
 from tests.app import by_brute_force as brute
 from tests.app.driver import Driver, RefusedError, elements
@@ -125,8 +126,6 @@ def test_the_probe_rates_each_factor():
 
 def test_one_point_at_a_time_rates_the_latest_point_alone():
     driver = Driver("scenario=outlier&step=1&n=10&probe=-0.3,0.5")
-    from blr_app.analysis.plane import plane_of
-
     found = plane_of(driver.figure.analysis).rating.log_likelihood
     assert found == pytest.approx(stats.t.logpdf(2, 4, -0.3 + 0.5 * 0.8, 0.15), abs=1e-3)
 
@@ -210,11 +209,11 @@ def test_a_model_that_cannot_be_fitted_says_so_and_offers_the_nearest(state, off
         driver.set(tab=tab)
         driver.finish()
         assert_sound(driver)
-    driver.set(tab="none", n=None)
-    if "n=0" in state:
-        driver.set(n=0)
+    driver.set(tab="none")
     press(driver, offer)
-    assert driver.results()["mean"] or "Give σ a value" in driver.html()
+    if driver.state.n == 0:  # With no rows, σ needs more than its default prior too.
+        press(driver, "Give σ a value")
+    assert driver.results()["mean"]
 
 
 def test_a_prior_on_sigma_stays_with_its_target_and_is_refused_by_name():
@@ -245,3 +244,4 @@ def test_a_drag_makes_few_draws_and_its_release_gives_what_the_link_gives():
     driver.ask("release")
     assert driver.results() == Driver(link).results()
     assert rough["monte_carlo_error"][1] > 2 * driver.results()["monte_carlo_error"][1]
+    assert_allclose(rough["mean"], driver.results()["mean"], atol=0.1 * rough["cov"][0][0] ** 0.5)

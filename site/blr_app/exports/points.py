@@ -52,6 +52,8 @@ def as_points(analysis: Analysis) -> State:
         "logs": logs or None,
         "defaults": "table" if analysis.table_defaults else state.defaults or "scenario",
         "aside": None,
+        "before": None,
+        "candidates": None,
         "lead": state.lead,
         "row": None,
     }

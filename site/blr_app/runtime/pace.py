@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 from blr_core.model.model import DRAWS
 
-FEW_DRAWS = 200
+FEW_DRAWS = 120
 _hurried = ContextVar("hurried", default=False)
 
 

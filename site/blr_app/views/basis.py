@@ -34,7 +34,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     weighted = None
     if not analysis.trouble:
         weights = analysis.posterior.weights if standard else analysis.weights
-        terms, total = (psi * weights.mean)[:, shown].T, across.curve.mean
+        terms = (psi * weights.mean)[:, shown].T
+        total = across.features @ analysis.posterior.weights.mean  # Without any group's effect.
         weighted = canvas.chart("terms")
         up = Axis(around(terms, total), analysis.data.target.name)
         weighted.axes(axis, up, "Each basis function times its mean weight, and their sum.")

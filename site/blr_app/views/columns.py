@@ -10,7 +10,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state = analysis.state
     if not has_table(state):
         return {"table": None, "whereabouts": whereabouts()}
-    references = {v.column: v.levels[0] for v in analysis.data.inputs if v.levels}
+    inputs = analysis.data.inputs
+    references = {v.column: v.levels[0] for v in inputs if v.levels and not v.grouping}
     return described(table_of(state), state) | {
         "title": table_name(state),
         "references": references,

@@ -84,7 +84,7 @@ def _poolings(
     dashes = Style("prior", dashed=True)
     chart.segments("complete", "Complete pooling", (complete.mean[0],) * 2, ends, dashes)
     alone, up = Style("likelihood", 0.55, 1.5), y[told] + 0.17
-    chart.segments("none_interval", "", list(none.ends[:, told]), (up, up), alone)
+    chart.segments("unpooled_interval", "", list(none.ends[:, told]), (up, up), alone)
     chart.segments(
         "partial_interval", "", list(partial.ends), (y - 0.17,) * 2, Style("posterior", width=2.5)
     )
