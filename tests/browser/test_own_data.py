@@ -94,6 +94,7 @@ def test_tables_come_in_by_every_door_and_results_go_out(new_page, site_url, axe
     assert_allclose([float(row["predicted Preis"]) for row in rows], LINE @ [[1, 1], [3, 20]])
     expect(explorer.element.get_by_text("Extrapolations: 1.")).to_be_visible()
 
+    explorer.press("Prior × likelihood")
     picture = np.array(Image.open(saved(explorer, "Posterior as PNG")).convert("RGB"))
     assert picture.shape[1] >= 1500
     assert (picture == 255).all(axis=2).mean() > 0.8

@@ -60,9 +60,10 @@ def spans(analysis: Analysis, adjusted: bool = True) -> tuple[Span, Span]:
     for rows in filter(
         None, (data if data.errors is not None else None, left_out.framed(analysis))
     ):
-        reach = 0 if rows.errors is None else rows.errors
+        some = drawn_rows(len(rows))
+        y, reach = rows.y[some], 0 if rows.errors is None else rows.errors[some]
         xs = [min(xs[0], rows.ranges[state.effect][0]), max(xs[1], rows.ranges[state.effect][1])]
-        ys += [(rows.y - reach).min(), (rows.y + reach).max()]
+        ys += [(y - reach).min(), (y + reach).max()]
     if state.at is not None:
         xs.append(analysis.at[state.effect])
         if not analysis.trouble and not xs[0] <= xs[-1] <= xs[1]:
@@ -74,7 +75,7 @@ def spans(analysis: Analysis, adjusted: bool = True) -> tuple[Span, Span]:
         curve = analysis.curve(_held(analysis, across)).mean
         scatter = 2 * min(analysis.fit.typical_noise, data.sds[-1])
         ys += [curve.min() - scatter, curve.max() + scatter]
-    tight = state.lead == "answer"  # Its points are not there to be dragged about.
+    tight = state.lead == "answer" and not data.inputs[1:]  # Its bands get their room below.
     x_span = (levels[0] - 0.5, levels[-1] + 0.5) if levels else _span(analysis, "x_range", xs, 0.04)
     y_span = _span(analysis, "y_range", ys, 0.3 if len(data) < _FEW and not tight else 0.08)
     if state.y_range is None and 0 < len(data) < _FEW and not data.inputs[1:]:

@@ -151,7 +151,7 @@ def _typed(analysis: Analysis, rows: Array, end: int) -> Changes:
     changes: Changes = dict(zip(keys, rows[:, :-1].T.tolist(), strict=True))
     changes |= _counted(analysis, rows, end) | ({"n": None} if end == len(rows) else {})
     kept = ("target", "inputs", "formula", "where", "at", "probe", "weight_range", "effect")
-    changes |= {name: getattr(state, name) or None for name in kept}
+    changes |= {name: getattr(state, name) or None for name in (*kept, "focus", "colour")}
     changes["logs"] = None if state.formula else state.logs or None
     changes["errors"] = None if analysis.source.table else state.given.get("errors")
     changes["truth"] = data.truth is not None or None

@@ -24,7 +24,7 @@ _RESHAPING = {"formula", "where", "errors", "inputs", "logs"}
 
 def of_error_bars(state: State) -> dict[str, object]:
     """Error bars stand as they are given."""
-    name = state.errors or (TYPED_ERRORS if state.y_sd is not None else None)
+    name = TYPED_ERRORS if state.errors is None and state.y_sd is not None else state.errors
     return {"errors": name, "noise": "known", "noise_sd": 1.0} if name else {}
 
 

@@ -23,7 +23,7 @@ OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
 OF_THE_DATA |= {"about", "threshold", "reading"}
 OF_THE_DATA |= {"formula", "where", "without", "errors", "levels", "placed", "removed"}
-OF_THE_DATA |= {"candidates", "before", "watch"}
+OF_THE_DATA |= {"candidates", "before", "watch", "row", "focus", "colour"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.
 GROUP_KEYS = ("group_prior", "group_sd")
@@ -239,7 +239,7 @@ def _coerce(name: str, value: object) -> Any:
 
 _FREE_TEXT = {"data", "file", "sheet", "target", "inputs", "logs", "formats", "answer"}
 _FREE_TEXT |= {"about", "formula", "where", "errors", "levels", "aside"}
-_FREE_TEXT |= {"candidates", "before", "watch"}
+_FREE_TEXT |= {"candidates", "before", "watch", "focus", "colour"}
 _DEFAULTS = {name: key.default for name, key in KEYS.items()}
 _ORDER = {name: place for place, name in enumerate(KEYS)}
 
