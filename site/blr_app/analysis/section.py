@@ -115,23 +115,23 @@ class Section:
             self.x = self._places = np.linspace(*span, resolution(analysis, span))
             if not analysis.straight:  # A formula may have no value past the data, as sqrt has not.
                 self.x = self._places = self.x[analysis.design.defined(_held(analysis, self.x))]
-        self._cases = _held(analysis, self._places)
+        self.cases = _held(analysis, self._places)
 
     @cached_property
     def features(self) -> Array:
-        return self.analysis.design.features(self._cases)
+        return self.analysis.design.features(self.cases)
 
     @property
     def raw_features(self) -> Array:
-        return self.analysis.design.features(self._cases, raw=True)
+        return self.analysis.design.features(self.cases, raw=True)
 
     @cached_property
     def curve(self) -> blr.Pointwise:
-        return self.analysis.fitted.curve_at(self._cases, self.features)
+        return self.analysis.fitted.curve_at(self.cases, self.features)
 
     @cached_property
     def prediction(self) -> blr.Pointwise:
-        return self.analysis.fitted.predict_at(self._cases, curve=self.curve)
+        return self.analysis.fitted.predict_at(self.cases, curve=self.curve)
 
     @property
     def plug_in(self) -> blr.Pointwise:

@@ -442,7 +442,7 @@ class Keys:
         some_of(choice({name: plot.title for name, plot in PLOTS.items()})),
         (),
         "Plots kept",
-        "Cuts an embedded Ridge, Evidence or Assumptions view down to these plots.",
+        "Cuts an embedded view that has several plots down to these plots.",
     )
     controls = Key[Names | None](
         some_of(Kind("the key of a control", choice(CONTROLS).read, CONTROLS)),

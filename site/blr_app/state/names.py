@@ -7,6 +7,7 @@ GROUPS = {
     "Model": {
         "weights": "Weights",
         "basis": "Basis",
+        "kernel": "Kernel",
         "before": "Before the data",
         "sensitivity": "Priors",
         "groups": "Groups",

@@ -12,7 +12,11 @@ class Plot(NamedTuple):
     drag: str = ""
 
 
+_MOVE_AT = ("move_at", "at:move_at")
 PLOTS = {
+    "kernel_map": Plot("kernel", "Prior covariance of two heights", *_MOVE_AT),
+    "prior_kernel": Plot("kernel", "Prior covariance with the chosen x", *_MOVE_AT),
+    "equivalent_kernel": Plot("kernel", "Each point's say at the chosen x", *_MOVE_AT),
     "ridge_path": Plot("ridge", "The path to least squares", "move_penalty", "now:move_penalty"),
     "ridge_intervals": Plot("ridge", "Credible and confidence intervals"),
     "evidence_surface": Plot("evidence", "Evidence over the two SDs", "move_sds", "sds:move_sds"),
@@ -21,4 +25,9 @@ PLOTS = {
     "diagnostic": Plot("assumptions", "Residuals"),
     "ladder": Plot("assumptions", "Intervals from repeated experiments"),
     "coverage": Plot("assumptions", "How often the intervals hold"),
+    "pooling": Plot("groups", "Each group's mean"),
+    "group_sd": Plot("groups", "How much the groups differ"),
+    "row_weights": Plot("outliers", "How much each row counts"),
+    "inclusion": Plot("models", "Which terms are in the model"),
+    "bayes_factors": Plot("models", "How the prior's scale moves a Bayes factor"),
 }
