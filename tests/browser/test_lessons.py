@@ -15,6 +15,7 @@ from tests.lessons.by_hand import solve, typed
 from tests.lessons.course import write_example
 
 PAGES = "likelihood priors posterior prediction two-pictures assumptions evidence"
+PAGES += " kernels analysis groups outliers"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 _ALL_LIVE = "!document.querySelector('blr-figure:not([data-status=live])')"
 _TOPS = "[...document.querySelectorAll('h2, .task, .turn')].map((each) => each.offsetTop)"

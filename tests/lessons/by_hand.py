@@ -7,19 +7,20 @@ from scipy import stats
 
 
 def solve(question, shown):
-    """`shown` has lines such as "x = (0, 1, 2)". The basis is a straight line."""
+    """`shown` has lines such as "x = (0, 1, 2)". The basis is a straight line, or a constant."""
     texts = dict(line.strip().replace("−", "-").split(" = ") for line in shown)
     given = {k: np.array(re.findall(r"-?[\d.]+", v), dtype=float) for k, v in texts.items()}
     variance = given.get("σ", [np.nan])[0] ** 2
+    size = texts["ψ"].count(",") + 1 if "ψ" in texts else 2
     if "S" in given:
-        cov = given["S"] * np.eye(2) if "I" in texts["S"] else given["S"].reshape(2, 2)
+        cov = given["S"] * np.eye(size) if "I" in texts["S"] else given["S"].reshape(2, 2)
     if question == "penalty":
         return variance / cov[0, 0]
-    y, design = given["y"], np.vander(given["x"], 2, increasing=True)
+    y, design = given["y"], np.vander(given["x"], size, increasing=True)
     gram, new = design.T @ design, np.array([1, *given.get("new x", [np.nan])])
-    inverse = np.linalg.inv(cov) if "S" in given else np.zeros((2, 2))
+    inverse = np.linalg.inv(cov) if "S" in given else np.zeros((size, size))
     a = inverse + gram / variance
-    b = inverse @ given.get("m", np.zeros(2)) + design.T @ y / variance
+    b = inverse @ given.get("m", np.zeros(size)) + design.T @ y / variance
     return {
         "gram": lambda: gram,
         "log_likelihood": lambda: stats.norm.logpdf(y, design @ given["w"], variance**0.5).sum(),

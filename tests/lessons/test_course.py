@@ -26,8 +26,8 @@ def opened(state):
     return arrive(State.parse(state), None)
 
 
-def test_each_of_seven_lessons_has_figures_guesses_and_three_exercises():
-    assert len(lessons()) == 7
+def test_each_of_eleven_lessons_has_figures_guesses_and_three_exercises():
+    assert len(lessons()) == 11
     for lesson in lessons():
         assert len(parts(lesson, "figure")) >= 3
         assert parts(lesson, "guess")
@@ -53,7 +53,7 @@ def test_a_phrase_that_names_a_number_sets_that_number(path):
         values = dict(change.split("=") for change in changes.split("&"))
         for number in re.findall(r"(?<![\^\d.])[\d.]+%?", words):
             value = float(number[:-1]) / 100 if "%" in number else float(number)
-            assert f"{value:g}" in [*values.values(), "0.95"], words
+            assert f"{value:g}" in [*re.split("[=&,:]", changes), "0.95"], words
         for word in IN_WORDS.keys() & words.lower().split() if "n" in values else ():
             assert int(values["n"]) == IN_WORDS[word], words
 
@@ -93,8 +93,8 @@ def test_the_cubic_has_the_most_evidence_only_under_the_wide_prior(prior, cubic_
     assert (np.argmax(scores) == 3) == cubic_wins
 
 
-def test_the_last_figure_takes_its_noise_sd_from_its_four_points():
-    figure = opened(parts(lessons()[-1], "figure")[-1]["state"])
+def test_the_figure_of_unknown_noise_takes_its_noise_sd_from_its_four_points():
+    figure = opened(parts(lessons()[6], "figure")[-2]["state"])
     residuals = figure.y - np.polyval(np.polyfit(figure.x[:, 0], figure.y, 1), figure.x[:, 0])
     assert figure.noise_sd == pytest.approx(np.sqrt(residuals @ residuals / 2), abs=5e-4)
 

@@ -27,7 +27,7 @@ def verdict(driver, answer):
     return re.search(r'class="verdict (\w+)">(.*?)<', driver.html()).groups()
 
 
-@pytest.mark.parametrize("place", range(7))
+@pytest.mark.parametrize("place", range(11))
 def test_what_an_exercise_shows_is_enough_to_solve_it_and_so_are_its_fresh_numbers(place):
     for exercise in parts(lessons()[place], "exercise"):
         driver, answers = Driver(exercise["state"]), [None]
@@ -78,7 +78,10 @@ def test_a_table_has_no_fresh_numbers():
 
 @pytest.mark.parametrize("name", PLOTS)
 def test_only_keeps_one_plot_of_a_view(name):
-    driver = Driver(f"basis=polynomial&repeats=50&views={PLOTS[name].view}&only={name}")
+    view = PLOTS[name].view
+    scenario = {"groups": "schools", "outliers": "outlier", "models": "attitude"}.get(view)
+    start = f"scenario={scenario}" if scenario else "basis=polynomial&repeats=50"
+    driver = Driver(f"{start}&views={view}&only={name}")
     driver.finish()
     assert list(driver.plots()) == [name]
     assert "<table" not in driver.html()

@@ -9,6 +9,7 @@ import pytest
 from blr_site.course.maths import KINDS
 from blr_site.course.pages import COURSE
 from blr_site.course.source import every, read
+from tests.lessons.later_worlds import SECTIONS
 from tests.lessons.tex import statements
 from tests.lessons.world import Problem, World, column
 
@@ -42,7 +43,7 @@ def is_notation(tex):
     return r"\vdots" in tex or tex.startswith(r"w \sim")
 
 
-def check(tex, problem):
+def check(tex, problem, own_symbols=()):
     worlds = [
         World(problem, column(0.2, 1.3), y_new=2.0, sigma=problem.sigma),
         World(problem, column(1.1, 0.4), y_new=3.4, sigma=problem.sigma, i=1),
@@ -50,7 +51,7 @@ def check(tex, problem):
     ]
     if problem is UNKNOWN:
         worlds = [replace(at, sigma=sd) for at, sd in zip(worlds, (0.7, 0.4, 1.6), strict=True)]
-    found = statements(tex)
+    found = statements(tex, own_symbols)
     assert found
     for left, relation, right, up_to_a_constant in found:
         loose = up_to_a_constant or relation == r"\propto"
@@ -72,7 +73,8 @@ def check(tex, problem):
 def test_a_displayed_formula_holds(section, tex):
     if section in ONE_POINT:
         tex = re.sub(r"^y|\\varepsilon|(?<=\()x(?=\))", r"\g<0>_i", tex)
-    check(tex, PROBLEMS.get(section, GENERAL))
+    problem, own_symbols = SECTIONS.get(section, (PROBLEMS.get(section), ()))
+    check(tex, problem or GENERAL, own_symbols)
 
 
 def test_the_lines_to_be_marked_in_lesson_six_hold():

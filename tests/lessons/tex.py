@@ -22,14 +22,13 @@ def tokens(tex):
     return [token for token in found if token not in (r"\,", r"\;", r"\left", r"\right")]
 
 
-_NAMED = sorted(((tokens(tex), value) for tex, value in SYMBOLS.items()), key=lambda s: -len(s[0]))
-
-
-def statements(tex):
+def statements(tex, own_symbols=()):
     """Return a list of (left, relation, right, up_to_a_constant) for a formula."""
     found = []
+    named = [(tokens(name), value) for name, value in (SYMBOLS | dict(own_symbols)).items()]
+    named.sort(key=lambda each: -len(each[0]))
     for part in tex.split(r"\qquad"):
-        parser = Parser(part)
+        parser = Parser(part, named)
         left = parser.sum()
         while parser.next in RELATIONS:
             relation = parser.take()
@@ -51,8 +50,8 @@ def _plus(a, b):
 
 
 class Parser:
-    def __init__(self, tex):
-        self.rest = tokens(tex)
+    def __init__(self, tex, named):
+        self.rest, self._named = tokens(tex), named
         self._in_norm = False
 
     @property
@@ -111,7 +110,7 @@ class Parser:
         return inner
 
     def atom(self):
-        for name, value in _NAMED:
+        for name, value in self._named:
             if self._skip(name):
                 return value
         for tex, read in self.operators().items():
@@ -163,10 +162,10 @@ class Parser:
     def gradient(self):
         inner = self.atom()
 
-        def slopes(at):  # Central differences are exact for a quadratic.
-            steps = np.eye(at.M)[:, :, None]
+        def slopes(at):
+            steps = 1e-5 * np.eye(at.M)[:, :, None]
             ends = [[inner(replace(at, w=at.w + s * step)) for step in steps] for s in (1, -1)]
-            return np.subtract(*ends)[:, None] / 2
+            return np.subtract(*ends)[:, None] / 2e-5
 
         return slopes
 

@@ -9,12 +9,17 @@ import numpy as np
 
 from blr_app.analysis import Analysis, Undefined
 from blr_app.analysis.experiment import repeat
+from blr_app.analysis.question import Question
+from blr_app.analysis.ranking import Ranked, rank
 from blr_app.data.sources import generator
 from blr_app.errors import InputError
+from blr_app.notes import Note
 from blr_app.state.names import STEPS
 from blr_app.teaching.working import Working
 from blr_app.ui.wording import number
 from blr_core.diagnostics.coverage import Experiment
+from blr_core.inference.comparison import Ranking
+from blr_core.inference.kernels import equivalent_kernel
 
 _REQUEST = re.compile(r"(\w+)((?:\[-?\d+\])*)(?::(,?\.\d[f%]))?")
 
@@ -36,6 +41,19 @@ def _evidence(part: str, analysis: Analysis) -> Any:
     return getattr(analysis.prior.belief.evidence(analysis.summary), part)
 
 
+def _ranking(analysis: Analysis) -> Ranking:
+    *_, found = rank(analysis)
+    if not isinstance(found, Ranked):
+        raise Undefined(found.text if isinstance(found, Note) else "")
+    return found.ranking
+
+
+def _total_say(analysis: Analysis) -> Any:
+    fit, bars = analysis.fitted, analysis.data.errors
+    says = equivalent_kernel(fit, analysis.at[None], fit.x)[0]
+    return (says if bars is None else says / bars[: fit.n] ** 2).sum()
+
+
 QUANTITIES: dict[str, Callable[[Analysis], Any]] = {
     **{name: partial(_step, name) for name in STEPS},
     "n": lambda a: a.n,
@@ -43,6 +61,7 @@ QUANTITIES: dict[str, Callable[[Analysis], Any]] = {
     "prior_sd": lambda a: a.prior.sd,
     "noise_sd": lambda a: a.noise_sd,
     "dof": lambda a: a.posterior.dof,
+    "estimate": lambda a: a.weights.mean,
     "sd": lambda a: a.weights.sd,
     "interval": lambda a: np.transpose(a.weights.interval(a.state.level)),
     "curve_interval": lambda a: np.ravel(a.curve(a.at[None]).interval(a.state.level)),
@@ -53,6 +72,19 @@ QUANTITIES: dict[str, Callable[[Analysis], Any]] = {
     "complexity": partial(_evidence, "complexity"),
     "curve_coverage": partial(_held, "curve"),
     "predictive_coverage": partial(_held, "new"),
+    "total_say": _total_say,
+    "elpd": lambda a: a.fitted.elpd,
+    "chi_squared": lambda a: a.fitted.chi_squared,
+    "row_weight": lambda a: a.fitted.row_weights,
+    "answer": lambda a: Question(a).answer.estimate,
+    "answer_interval": lambda a: Question(a).answer.interval,
+    "answer_probability": lambda a: Question(a).answer.probability,
+    "group_sd": lambda a: a.fitted.group_sd.median,
+    "group_sd_interval": lambda a: a.fitted.group_sd.interval(a.state.level),
+    "group_mean": lambda a: a.fitted.groups.pooling().partial.mean,
+    "group_mean_sd": lambda a: a.fitted.groups.pooling().partial.sd,
+    "model_probability": lambda a: [model.probability for model in _ranking(a).models],
+    "inclusion": lambda a: list(_ranking(a).inclusion.values()),
 }
 
 

@@ -24,8 +24,14 @@ def _number(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
+class _Markdown(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """A phrase is no address: in set:noise_prior=half_normal:5, the 5 would pass for a port."""
+        return url if url.startswith("set:") else super().normalizeLink(url)
+
+
 MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False, "typographer": True})
+    _Markdown("commonmark", {"html": False, "typographer": True})
     .enable(["table", "smartquotes", "strikethrough"])
     .use(
         dollarmath_plugin,
