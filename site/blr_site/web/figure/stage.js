@@ -125,6 +125,8 @@ export class Stage {
   #morph(element, html) {
     const next = document.createElement("div");
     next.innerHTML = html;
+    const box = aboutToBeReplaced(element);
+    const before = box?.value;
     morphdom(element, next, {
       childrenOnly: true,
       onBeforeElChildrenUpdated: (from) => from === element || !from.dataset?.slot,
@@ -138,6 +140,7 @@ export class Stage {
         return false;
       },
     });
+    if (box?.value !== before) box?.select();
   }
 
   /**
@@ -163,4 +166,15 @@ export class Stage {
     }
     swatch.remove();
   }
+}
+
+/**
+ * Return the focused box if typing would replace all that it holds, as just after Tab. That must
+ * stay so when Python fills it in, or the next digits would join those that Python wrote.
+ * @param {HTMLElement} element
+ */
+function aboutToBeReplaced(element) {
+  const box = /** @type {ShadowRoot} */ (element.getRootNode()).activeElement;
+  if (!(box instanceof HTMLInputElement)) return null;
+  return box.selectionStart === 0 && box.selectionEnd === box.value.length ? box : null;
 }
