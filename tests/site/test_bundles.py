@@ -88,11 +88,14 @@ print(json.dumps([*asked, json.loads(ask("release"))["state"]]))
 
 
 def test_a_first_visit_gets_nothing_of_the_rarer_features(site_folder):
-    start, extras = (" ".join(unpack(asset(site_folder, name))) for name in ("app", "extras"))
+    app, standard, extras = (
+        " ".join(unpack(asset(site_folder, name))) for name in ("app", "standard", "extras")
+    )
     beyond = "inference/mixture. inference/gibbs. comparison. model/scale_priors. views/groups."
     others = "templates/models.html files/Howell1.csv files/co2.csv blr_tables/read. teaching/"
-    for part in f"{beyond} {others} views/assumptions. exports/script.".split():
-        assert part in extras and part not in start, part
+    exports = "exports/script. exports/report. exports/latex. report/page.html xml/ html/parser."
+    for part in f"{beyond} {others} {exports} views/assumptions.".split():
+        assert part in extras and part not in app + standard, part
 
 
 def test_a_codec_asks_for_the_second_bundle_instead_of_seeming_unknown(run_at_start):

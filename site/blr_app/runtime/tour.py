@@ -72,6 +72,8 @@ def _own_table() -> None:
     _ask("set", changes={"inputs": ["day", "kind", "x"], "logs": ["y"], "at": [2021, 0, 1]})
     for what in ("weights", "predictions", "new_predictions", "script", "work"):
         _ask("export", content, what=what, size=len(content), table=found["file"])
+    for what in ("report", "latex_tables", "latex_working", "svg"):
+        _ask("export", what=what, plot="data")
     _ask("type", key="at", index="0", value="2021-02-03")
     _ask("preview_second", content, name="more.csv", state="")
     _ask("preview", b"\x9d;y\n1;2\n", name="table.csv", state="")

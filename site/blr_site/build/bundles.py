@@ -8,7 +8,7 @@ from blr_site.build import tools
 from blr_site.build.cache import cached
 from blr_site.build.library import library, package_files
 from blr_site.pyodide.archive import Files, pack, unpack
-from blr_site.pyodide.paths import EXTRAS, LATER, PACKAGES, WITH_EXTRAS, module_name
+from blr_site.pyodide.paths import EXTRAS, LATER, PACKAGES, STANDARD, WITH_EXTRAS, module_name
 
 ON_DEMAND = ("charset_normalizer", "encodings", "python_calamine")
 """Packages that wait for the bundle `later` although the tour uses them, unless its start does."""
@@ -45,7 +45,7 @@ def _app(sources: Files) -> Path:
 
 def _is_extra(path: str, everyday: set[str]) -> bool:
     """`everyday` holds the modules that such use imports, and the other files that it opens."""
-    package = path.removeprefix(PACKAGES).partition("/")[0]
+    package = re.split("[/.]", path.removeprefix(PACKAGES).removeprefix(STANDARD))[0]
     return package in WITH_EXTRAS and (module_name(path) or path) not in everyday
 
 

@@ -6,7 +6,7 @@ LATER = STANDARD + "later.txt"
 """The names of the modules in the bundle `later`, one a line."""
 EXTRAS = STANDARD + "extras.txt"
 """An empty file that comes with the bundle `extras`, and so tells that it is here."""
-WITH_EXTRAS = ("blr_app", "blr_core", "blr_tables", "contourpy")
+WITH_EXTRAS = ("blr_app", "blr_core", "blr_tables", "contourpy", "html", "xml", "_markupbase")
 """Whatever these packages do not have at the start is in `extras`."""
 
 
