@@ -58,6 +58,10 @@ def everything() -> None:
     _ask("share", views=["data"], controls=[], whole=True, rows=False)
     _ask("fresh_numbers")
     _ask("undo")
+    _ask("replace", state="scenario=hogg&row=6&without=7&standardised=1&tab=table")
+    _ask("name_row", x=200, y=500, x_span=[0, 300], y_span=[0, 700])
+    _ask("type", key="formula", value="y ~ ex")
+    _ask("set", changes={"tab": "surfaces", "views": ["model", "headline"]})
     _own_table()
     _ask("close")
 
