@@ -1,5 +1,6 @@
-"""A first visit to a lesson, until every figure in it is live: five figures, against one."""
+"""Lessons: the way from each to the next, and a first visit to five figures against one."""
 
+import statistics
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from blr_site.build.contents import site_files
 from blr_site.build.output import write
 from tests.benchmarks.network import serve
-from tests.benchmarks.visits import App, medians
+from tests.benchmarks.visits import App, medians, ours
 
 _SECTION = "## Figure\n\n::: figure n={}&views=data,posterior&controls=n,prior_sd\n:::\n"
 _ALL_LIVE = """(count) =>
@@ -22,7 +23,31 @@ def _until_live(app, count):
         return {"live": live.json_value() / 1000}
 
 
+def _through_the_course(app):
+    """A cold start of the explorer, and then, in another browser, each press on Next."""
+    with app.visit() as page:
+        cold = page.evaluate("probe.start()")["live"]
+    turns = []
+    with app.visit(path="lessons/index.html") as page:
+        page.locator(".contents a").first.click()
+        onward = page.locator("a[rel=next]:not([href^='..'])")
+        page.locator("a[rel=next]").wait_for()
+        while onward.count():
+            page.evaluate("probe.settled()")
+            turns.append(onward.evaluate("(link) => probe.turn(link)"))
+    return {"cold": cold, "median": statistics.median(turns), "slowest": max(turns)}
+
+
 def rows():
+    with ours() as app:
+        (found,) = medians(_through_the_course, app)
+    for which in ("median", "slowest"):
+        yield (
+            f"from one lesson to the next, {which}",
+            f"{found[which] / 1000:.2f} s",
+            f"our cold start, {found['cold'] / 1000:.2f} s",
+            f"{found[which] / found['cold']:.2f}× as long (target 0.25×)",
+        )
     with tempfile.TemporaryDirectory() as work:
         for count in (1, 5):
             sections = "".join(_SECTION.format(4 * (i + 1)) for i in range(count))

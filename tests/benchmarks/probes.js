@@ -25,6 +25,20 @@ window.probes = {
       await figure().set({ noise_sd: 0.21 });
       return { drawn, live: performance.now() };
     },
+    /** Wait until each of a lesson's figures is live and has nothing left to do. */
+    async settled() {
+      await customElements.whenDefined("blr-figure");
+      for (const each of document.querySelectorAll("blr-figure")) await each.results();
+      await sleep(300);
+    },
+    /** How long it is from a press on a link until the next lesson's first figure has answered. */
+    async turn(link) {
+      const [last, began] = [figure(), performance.now()];
+      link.click();
+      await until(() => figure() !== last && figure().dataset.status === "live");
+      await figure().set({ noise_sd: 0.21 });
+      return performance.now() - began;
+    },
     plots: () => Object.values(figure().plots),
     /** A function that moves the noise slider to one of 60 places. */
     slider(label = "Noise SD") {

@@ -33,7 +33,7 @@ async function pose(next) {
   const same = next === name && document.body.classList.contains("posed");
   name = box.value = next;
   if (same) {
-    for (const task of tasks) show(task, workOn(task, keyFor(name)));
+    for (const task of tasks()) show(task, workOn(task, keyFor(name)));
     return;
   }
   document.body.classList.remove("posed");
@@ -42,7 +42,7 @@ async function pose(next) {
   if (!name) return;
   await customElements.whenDefined("blr-figure");
   try {
-    for (const task of tasks) {
+    for (const task of tasks()) {
       const [figure, { keys, written }] = [figureOf(task), task.dataset];
       if (figure && written) {
         figure.state = written;
@@ -62,7 +62,7 @@ async function pose(next) {
 }
 
 async function download() {
-  const marked = tasks.filter((task) => !task.matches(".guess"));
+  const marked = tasks().filter((task) => !task.matches(".guess"));
   await Promise.all(marked.map((task) => figureOf(task)?.results())); // The last answer typed.
   const answers = marked.map((task) => ({
     keys: task.dataset.keys?.split(" "),
@@ -91,7 +91,7 @@ if (form) {
   };
   /** @type {HTMLElement} */ (handIn.querySelector("button")).onclick = () =>
     download().catch((error) => say(handIn, error.message));
-  for (const task of tasks) {
+  for (const task of tasks()) {
     task.addEventListener("change", () => {
       if (document.body.classList.contains("posed")) record(task, keyFor(name));
     });

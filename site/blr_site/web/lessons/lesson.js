@@ -1,11 +1,12 @@
 /** A lesson's page: phrases that set the figure beside them, and figures that start unseen. */
 
-import "./progress.js";
+import { followProgress } from "./progress.js";
+import { turnPagesInPlace } from "./turning.js";
 
 /** @typedef {import("../figure/element.js").BlrFigure} BlrFigure */
 
-const back = /** @type {HTMLButtonElement} */ (document.querySelector(".back"));
-const figures = /** @type {BlrFigure[]} */ ([...document.querySelectorAll("blr-figure")]);
+const back = () => /** @type {HTMLButtonElement} */ (document.querySelector(".back"));
+const figures = () => /** @type {BlrFigure[]} */ ([...document.querySelectorAll("blr-figure")]);
 
 /** @param {HTMLAnchorElement} phrase */
 async function follow(phrase) {
@@ -17,7 +18,7 @@ async function follow(phrase) {
   const seen = Math.min(bottom, innerHeight) - Math.max(top, 0);
   if (frame.contains(phrase) || seen > 0.8 * Math.min(bottom - top, innerHeight)) return;
   frame.scrollIntoView({ block: bottom - top > innerHeight ? "start" : "nearest" });
-  back.onclick = () => {
+  back().onclick = () => {
     phrase.scrollIntoView({ block: "center" });
     phrase.focus();
   };
@@ -27,8 +28,8 @@ async function follow(phrase) {
 
 /** Offers the way back for as long as the last phrase is out of sight. */
 const away = new IntersectionObserver((entries) => {
-  back.hidden = entries.some((entry) => entry.isIntersecting);
-  if (back.hidden) away.disconnect();
+  back().hidden = entries.some((entry) => entry.isIntersecting);
+  if (back().hidden) away.disconnect();
 });
 
 document.addEventListener("click", (event) => {
@@ -40,7 +41,7 @@ document.addEventListener("click", (event) => {
 
 // Mark the phrase that the figure now shows, and let the explorer take over where it stands.
 document.addEventListener("change", ({ target }) => {
-  const figure = figures.find((each) => each === target);
+  const figure = figures().find((each) => each === target);
   const frame = figure?.closest(".live");
   if (!figure || !frame) return;
   for (const phrase of document.querySelectorAll(`.text .phrase[href="#${frame.id}"]`)) {
@@ -57,9 +58,6 @@ const widths = new ResizeObserver((entries) => {
     else target.removeAttribute("tabindex");
   }
 });
-document.fonts.ready.then(() => {
-  for (const each of document.querySelectorAll(".display, table, pre")) widths.observe(each);
-});
 
 // A figure taller than the window sticks by its foot, so that its controls stay in reach.
 const heights = new ResizeObserver((entries) => {
@@ -67,12 +65,22 @@ const heights = new ResizeObserver((entries) => {
     target.parentElement?.style.setProperty("--height", `${contentRect.height}px`);
   }
 });
-for (const room of document.querySelectorAll(".live .room")) heights.observe(room);
 
-// One by one, so that a figure is ready when the reader reaches it.
-customElements.whenDefined("blr-figure").then(async () => {
-  for (const figure of figures) {
+/** Take charge of the lesson that is in the page now. */
+async function enter() {
+  for (const observer of [away, widths, heights]) observer.disconnect();
+  followProgress();
+  for (const room of document.querySelectorAll(".live .room")) heights.observe(room);
+  document.fonts.ready.then(() => {
+    for (const each of document.querySelectorAll(".display, table, pre")) widths.observe(each);
+  });
+  await customElements.whenDefined("blr-figure");
+  // One by one, so that a figure is ready when the reader reaches it.
+  for (const figure of figures()) {
     const started = await figure.results().catch(() => null);
     if (!started) break; // The figure says why. The others try as they come into view.
   }
-});
+}
+
+enter();
+turnPagesInPlace(enter);

@@ -5,18 +5,27 @@ import { forget, keptKeys, onOutsideChange, recall } from "./kept.js";
 import { record, show, tasks, workOn } from "./tasks.js";
 
 const homework = document.querySelector(".student");
-const clear = /** @type {HTMLButtonElement} */ (document.querySelector(".progress .clear"));
-const undo = /** @type {HTMLButtonElement} */ (document.querySelector(".progress .undo"));
-const status = /** @type {HTMLElement} */ (document.querySelector(".progress [role=status]"));
+const part = (/** @type {string} */ name) =>
+  /** @type {HTMLElement} */ (document.querySelector(`.progress ${name}`));
+
+/** Take charge of the tasks and marks that are in the page now. */
+export function followProgress() {
+  part(".clear").onclick = clearAll;
+  for (const task of homework ? [] : tasks()) {
+    task.addEventListener("change", () => record(task, ""));
+  }
+  restore();
+}
 
 function restore() {
   if (recall("") === undefined) {
-    status.textContent = "This browser keeps nothing, so answers last until you leave the page.";
-    clear.hidden = true;
+    part("[role=status]").textContent =
+      "This browser keeps nothing, so answers last until you leave the page.";
+    part(".clear").hidden = true;
     return;
   }
   if (homework) followStudent();
-  else for (const task of tasks) show(task, workOn(task, ""));
+  else for (const task of tasks()) show(task, workOn(task, ""));
   for (const tally of document.querySelectorAll(".tally")) count(tally);
 }
 
@@ -33,7 +42,8 @@ function count(tally) {
   /** @type {Element} */ (tally.querySelector("span")).textContent = done.length ? text : "";
 }
 
-clear.onclick = () => {
+function clearAll() {
+  const [clear, undo, status] = [".clear", ".undo", "[role=status]"].map(part);
   const hadWork = keptKeys().length > 0;
   const putBack = forget();
   restore();
@@ -47,8 +57,6 @@ clear.onclick = () => {
     undo.hidden = true;
     clear.focus();
   };
-};
+}
 
-for (const task of homework ? [] : tasks) task.addEventListener("change", () => record(task, ""));
 onOutsideChange(restore);
-restore();

@@ -9,7 +9,7 @@ import { keep, recall } from "./kept.js";
  * @typedef {{option?: string, state?: string, right?: boolean}} Work
  */
 
-export const tasks = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".task")]);
+export const tasks = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".task")]);
 
 /** @param {HTMLElement} task */
 export const figureOf = (task) =>
