@@ -1,47 +1,36 @@
 """Each workaround in web/figure/bokeh.js is still needed, and still works."""
 
+from pathlib import Path
+
+from blr_site.build import tools
 from tests.browser.explorer import Explorer
+from tests.site.test_bundles import asset
+
+PROBE = Path(__file__).with_name("bokeh_probe.js")
 
 
-def test_the_workarounds_for_bokehjs(page, site_url):
+def test_bokehjs_has_each_habit_and_our_plots_have_none(page, site_url, site_folder):
+    adapters = tools.esbuild(tools.HERE / "web" / "figure" / "bokeh.js", format="esm")
+    page.route(
+        "**/adapters.js", lambda route: route.fulfill(body=adapters, content_type="text/javascript")
+    )
+    page.goto(f"{site_url}licences.html")
+    probe, source = PROBE.read_text("utf-8"), asset(site_folder, "bokeh").decode()
+    stock, ours = (page.evaluate(probe, [source, adapted]) for adapted in (False, True))
+    assert stock == dict.fromkeys(stock, True), "A workaround is no longer needed."
+    assert ours == dict.fromkeys(stock, False), "A workaround no longer works."
+
+
+def test_a_change_is_painted_once_and_a_removed_figure_is_freed(page, site_url):
     figure = Explorer.open(page, site_url)
-    found = figure.element.evaluate("""async (figure) => {
+    painted = figure.element.evaluate("""async (figure) => {
       const view = figure.plots.data;
-      const source = (name) => String(Object.getPrototypeOf(view)[name]);
       const before = view._render_count;
-      let touched = 0;
-      const { getComputedStyle } = window;
-      window.getComputedStyle = (...what) => ++touched && getComputedStyle(...what);
-      const watcher = new MutationObserver(() => touched++);
-      const mark = view.renderer_views.get(view.model.renderers[0]);
-      watcher.observe(mark.shadow_el, { subtree: true, childList: true });
       await figure.set({ noise_sd: 0.4 });
-      const touchedByPaint = touched;
-      window.getComputedStyle = getComputedStyle;
-      const painted = view._render_count - before;
-      const stock = new view.constructor({ model: new view.model.constructor(), parent: null });
-      stock.initialize();
-      await stock.lazy_initialize();
       window.plot = new WeakRef(view);
-      return {
-        throttled: String(stock.throttled_paint).includes("setTimeout"),
-        listensForEver: source("connect_signals").includes("visualViewport.addEventListener"),
-        measuresOnScreen: source("_update_bbox").includes("getBoundingClientRect"),
-        tabStops: [stock, view].map((each) => each.canvas_view.events_el.tabIndex),
-        painted,
-        unseenGlyphs: String(mark.set_data).includes("muted_glyph.set_data"),
-        touchedByPaint,
-      };
+      return view._render_count - before;
     }""")
-    assert found == {
-        "throttled": True,
-        "listensForEver": True,
-        "measuresOnScreen": True,
-        "tabStops": [0, -1],
-        "painted": 1,
-        "unseenGlyphs": True,
-        "touchedByPaint": 0,
-    }
+    assert painted == 1
     figure.element.evaluate("figure => figure.remove()")
     page.wait_for_timeout(100)
     page.request_gc()
