@@ -19,12 +19,12 @@ def rows():
     with apps() as both:
         ours, stock = medians(partial(start, mbit=None), *both)
         ours_20, stock_20 = medians(partial(start, mbit=20), *both)
-    yield _sooner("cold start, until Python has answered", ours["live"], stock["live"], 3)
+    yield _sooner("cold start, until Python has answered", ours["live"], stock["live"], 4)
     yield _sooner("the same at 20 Mbit/s", ours_20["live"], stock_20["live"], 2.2)
     yield (
         "bytes sent until then",
         f"{ours['bytes'] / 1e6:.2f} MB",
         f"stock {stock['bytes'] / 1e6:.2f} MB",
-        f"{ours['bytes'] / stock['bytes']:.0%} (target 50%)",
+        f"{ours['bytes'] / stock['bytes']:.0%} (target: the 8.08 MB of version 0.1.0)",
     )
     yield _sooner("first drawn figure, at 20 Mbit/s", ours_20["drawn"], stock_20["live"], 10)

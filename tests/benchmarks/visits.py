@@ -2,7 +2,7 @@
 
 import statistics
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,16 +26,20 @@ class App:
     playwright: object
 
     @contextmanager
-    def visit(self, mbit=None, path="", service_workers="block"):
+    def visit(self, mbit=None, path="", service_workers="block", profile=None):
         """A page in a new browser, whose navigation has just begun, with `probe` defined.
 
         Unless allowed, no copy is made for use offline, which would overlap what is timed next.
+        With a `profile` folder, the browser finds what an earlier one kept there.
         """
         self.server.mbit, self.server.bytes_sent = mbit, 0
-        with chromium.launch(self.playwright) as browser:
-            page = browser.new_page(
-                viewport={"width": 1366, "height": 900}, service_workers=service_workers
-            )
+        options = {"viewport": {"width": 1366, "height": 900}, "service_workers": service_workers}
+        with ExitStack() as stack:
+            if profile:
+                context = chromium.launch_with_profile(self.playwright, profile, **options)
+                page = stack.enter_context(context).pages[0]
+            else:
+                page = stack.enter_context(chromium.launch(self.playwright)).new_page(**options)
             page.add_init_script(f"{PROBES.read_text('utf-8')}\nwindow.probe = probes.{self.name};")
             page.goto(self.server.url + path, wait_until="commit")
             yield page

@@ -37,6 +37,14 @@ def launch(playwright, **options):
     return playwright.chromium.launch(executable_path=path, args=ARGUMENTS, **options)
 
 
+def launch_with_profile(playwright, folder, **options):
+    """A context whose storage is on disk in `folder`, and outlasts the browser."""
+    path = find(playwright) or sys.exit(ADVICE)
+    return playwright.chromium.launch_persistent_context(
+        folder, executable_path=path, args=ARGUMENTS, **options
+    )
+
+
 def install_from_debian(*packages):
     """Install packages, if this is Debian and we may."""
     if Path("/etc/debian_version").exists() and os.geteuid() == 0:

@@ -10,6 +10,7 @@ from blr_site.command import main
 from tests.browser import firefox
 from tests.browser.explorer import _DRAWN, _PLACE
 from tests.browser.hosting import hosted
+from tests.browser.snapshots import KEPT, NOTE_PLANS
 from tests.browser.test_own_data import LINE, TABLE
 from tests.browser.test_startup import REFERENCE, REFERENCE_MEAN
 
@@ -72,7 +73,10 @@ def test_the_explorer_works_and_goes_on_with_the_server_stopped(page, site_folde
         visit(page, url)
         assert results(page)["n"] == 20
         page("waitForSelector", "::-p-text(Works offline)")
+        assert page("evaluate", KEPT)["size"]
+    page("evaluateOnNewDocument", NOTE_PLANS)
     visit(page, f"{url}index.html#{REFERENCE}")
+    assert page("evaluate", "plans") == ["resume"]
     work_on_the_reference_case(page)
 
 

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from blr_site.command import main
 from tests.browser import webkit
 from tests.browser.hosting import hosted
+from tests.browser.snapshots import KEPT
 from tests.browser.test_firefox import on_figure, results, visit, work_on_the_reference_case
 from tests.browser.test_own_data import LINE
 from tests.browser.test_startup import REFERENCE
@@ -31,8 +32,10 @@ def test_a_lesson_works_and_then_the_explorer_with_the_server_stopped(page, site
         page(
             "waitForFunction", "document.querySelector('.offline').textContent === 'Works offline'"
         )
+        assert page("evaluate", KEPT)["size"]
     visit(page, f"{url}index.html#{REFERENCE}")
     work_on_the_reference_case(page)
+    assert page("evaluate", KEPT)["size"]  # It would have been emptied, had it been refused.
 
     # WebKit refuses more than 100 changes of address in a short time.
     on_figure(page, _MANY_CHANGES)

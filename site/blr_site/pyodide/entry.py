@@ -1,6 +1,7 @@
 """What the worker calls: the app, and a way to learn that it needs a further bundle."""
 
 import gc
+import json
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -39,6 +40,24 @@ def _app() -> Callable[..., str]:
         gc.freeze()
         gc.enable()
     return handle
+
+
+def warm_up() -> None:
+    """Start, and use the default figure once, before a snapshot (web/runtime/snapshot.mjs)."""
+    from bokeh.io.doc import curdoc
+    from bokeh.util import serialization
+
+    start()
+    handle = _app()
+    # Bokeh numbers its models. With the same numbers, the first reply is the picture on screen.
+    curdoc()  # The first figure would make this, and it takes two numbers.
+    first_id = serialization._simple_id
+    for action in ("open", "set", "results", "close"):
+        request = {"figure": 1, "action": action, "state": "", "changes": {"noise_sd": 1}}
+        handle(json.dumps(request))
+    serialization._simple_id = first_id
+    gc.collect()
+    gc.freeze()
 
 
 def answer(request: str, payload: Any, progress: Callable[[str, float], None]) -> str:

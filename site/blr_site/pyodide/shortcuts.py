@@ -19,6 +19,22 @@ SHORTCUTS = [
         "if isinstance(array, np.ma.MaskedArray):",
         "if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):",
     ),
+    (
+        "numpy.lib._arraysetops_impl",
+        "not np.ma.is_masked(ar)",
+        "(type(ar) is np.ndarray or not np.ma.is_masked(ar))",
+    ),
+    (
+        "numpy.lib._utils_impl",
+        "if np.ma.isMaskedArray(n):",
+        "if type(data) is not np.ndarray and np.ma.isMaskedArray(n):",
+    ),
+    # These bring in every kind of archive, for installing packages, which is never done.
+    ("pyodide._package_loader", "import shutil\n", ""),
+    ("pyodide._package_loader", "from tempfile import NamedTemporaryFile\n", ""),
+    ("pyodide._package_loader", "from zipfile import ZipFile\n", ""),
+    ("pyodide._package_loader", "if IN_PYODIDE:\n    shutil", "if False:\n    shutil"),
+    ("pyodide.common", "import shutil\n", ""),
     # This runs for every property of every model, and always gives the same answer.
     (
         "bokeh.core.has_props",

@@ -2,6 +2,7 @@
 
 import { keepsSite } from "./offline/own.js";
 import { siteRoot, watch } from "./runtime/index.js";
+import { wantSnapshot } from "./runtime/spare-time.js";
 
 /** The pause after a figure is live, which leaves the first gestures the whole machine. */
 const PAUSE_MS = 1500;
@@ -40,9 +41,13 @@ function quiet() {
       // Python's first answer may be to ask for a table, or to refuse the link.
       if (fraction === 1) timer = setTimeout(resolve, 10 * PAUSE_MS);
     });
-    for (const figure of document.querySelectorAll("blr-figure")) {
-      figure.addEventListener("change", () => setTimeout(resolve, PAUSE_MS), { once: true });
-    }
+    const live = new AbortController();
+    const onChange = (/** @type {Event} */ { target }) => {
+      if (/** @type {Element} */ (target).localName !== "blr-figure") return;
+      live.abort();
+      setTimeout(resolve, PAUSE_MS);
+    };
+    document.addEventListener("change", onChange, { signal: live.signal });
   });
 }
 
@@ -55,5 +60,7 @@ async function report(worker) {
     port1.onmessage = resolve;
   });
   const line = document.querySelector(".masthead .offline");
-  if (line) line.textContent = NEWS[data];
+  line?.replaceChildren(NEWS[data]);
+  line?.setAttribute("data-standing", data);
+  if (data === "current") wantSnapshot();
 }

@@ -2,6 +2,7 @@
 
 export const TABLES = "tables";
 export const PAGES = "pages";
+export const SNAPSHOT = "snapshot";
 
 /**
  * Return the name of one of a copy's caches. No address holds a space, so no copy's names start

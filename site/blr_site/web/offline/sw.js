@@ -1,6 +1,6 @@
 /** The service worker: it keeps a build of the site whole, and answers each page from one build. */
 
-import { cacheName, PAGES, TABLES } from "./names.js";
+import { cacheName, PAGES, SNAPSHOT, TABLES } from "./names.js";
 import { buildOf, buildsInUse, tie } from "./pages.js";
 
 /** @type {any} TypeScript cannot hold a worker's types beside those of pages. */
@@ -131,6 +131,7 @@ async function dropUnusedBuilds() {
   const ours = (await caches.keys()).filter((name) => name.startsWith(cacheName(ROOT, "")));
   // A later build may be filling its cache. It will tidy up in its turn.
   if (worker.registration.installing || worker.registration.waiting) return;
-  const needed = [CACHE, cacheName(ROOT, TABLES), cacheName(ROOT, PAGES), ...(await buildsInUse())];
+  const lasting = [TABLES, PAGES, SNAPSHOT].map((part) => cacheName(ROOT, part));
+  const needed = [CACHE, ...lasting, ...(await buildsInUse())];
   await Promise.all(ours.map((name) => needed.includes(name) || caches.delete(name)));
 }

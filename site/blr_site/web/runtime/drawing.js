@@ -27,16 +27,19 @@ let turn;
 
 /**
  * Run Python's downloads once those for drawing have ended, so that drawing has the bandwidth first.
- * Drawing then keeps this thread busy, so on a fast link it lets the worker be given its files.
+ * Drawing then keeps this thread busy, so it lets the worker be given its files first if the link
+ * is fast, or if they are on the device.
  * @param {() => Promise<void>} download
+ * @param {Promise<boolean>} onDevice
  */
-export function afterDrawingFetched(download) {
+export function afterDrawingFetched(download, onDevice) {
   const began = performance.now();
   const fetched = Promise.allSettled(texts.values());
   const done = fetched.then(download);
-  turn = fetched.then(() => {
+  turn = fetched.then(async () => {
     const wait = performance.now() - began < FAST_LINK_MS ? LONGEST_WAIT_MS : 0;
-    return Promise.race([done.catch(() => {}), new Promise((end) => setTimeout(end, wait))]);
+    const [ended, waited] = [done.catch(() => {}), new Promise((end) => setTimeout(end, wait))];
+    return (await onDevice) ? ended : Promise.race([ended, waited]);
   });
   return done;
 }

@@ -1,6 +1,7 @@
 /** The page's way to Python: one worker, started on first use and shared by all figures. */
 
 import { Session } from "./session.js";
+import { makeWayFor } from "./spare-time.js";
 
 export { siteRoot } from "./assets.js";
 export { firstPicture, loadBokeh } from "./drawing.js";
@@ -49,7 +50,7 @@ function call(request, payload, onProgress) {
       if (wasRunning) for (const mourner of [...mourners]) mourner(error);
     },
   });
-  return session.call(request, payload, onProgress);
+  return makeWayFor(session.call(request, payload, onProgress));
 }
 
 /**

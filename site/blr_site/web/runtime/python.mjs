@@ -5,15 +5,26 @@
 /** A zip file with nothing in it. The standard library comes in our archives instead. */
 export const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
 
+/** @param {Uint8Array} archive */
+const endOfTable = (archive) => 4 + new DataView(archive.buffer, archive.byteOffset).getUint32(0);
+
+/**
+ * The path and size of each file in an archive.
+ * @param {Uint8Array} archive
+ * @returns {[string, number][]}
+ */
+export const contentsOf = (archive) =>
+  JSON.parse(new TextDecoder().decode(archive.subarray(4, endOfTable(archive))));
+
 /**
  * Write the files of an archive (pyodide/archive.py) into Pyodide's file system, without copying.
  * @param {any} FS
  * @param {Uint8Array} archive
  */
 export function unpack(FS, archive) {
-  let start = 4 + new DataView(archive.buffer, archive.byteOffset).getUint32(0);
+  let start = endOfTable(archive);
   let made = "";
-  for (const [path, size] of JSON.parse(new TextDecoder().decode(archive.subarray(4, start)))) {
+  for (const [path, size] of contentsOf(archive)) {
     const folder = path.slice(0, path.lastIndexOf("/"));
     if (folder !== made) FS.mkdirTree(folder);
     made = folder;

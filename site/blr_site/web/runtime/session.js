@@ -3,6 +3,7 @@
 import { fetchAsset, sizeOf } from "./assets.js";
 import { workerName } from "./device.js";
 import { afterDrawingFetched } from "./drawing.js";
+import { giveUp, recall } from "./kept-snapshot.js";
 
 const START = ["worker", "wasm", "standard", "packages", "app"];
 const DOWNLOAD_SHARE = 0.7;
@@ -13,6 +14,7 @@ const SILENCE_SECONDS = 120;
 const BOOTSTRAP = "data:text/javascript,onmessage=e=>Function(new TextDecoder().decode(e.data))()";
 
 /**
+ * @typedef {"boot" | "make" | ArrayBuffer} Plan To start afresh, make a snapshot, or resume one.
  * @typedef {(label: string, fraction: number) => void} Report
  * @typedef {{onProgress: Report, onEnd: (error: Error, wasRunning: boolean) => void}} Listeners
  * @typedef {object} Call
@@ -22,8 +24,11 @@ const BOOTSTRAP = "data:text/javascript,onmessage=e=>Function(new TextDecoder().
  * @property {Report} [onProgress]
  */
 
+const newWorker = () => new Worker(BOOTSTRAP, { type: "module", name: workerName() });
+
 export class Session {
-  #worker = new Worker(BOOTSTRAP, { type: "module", name: workerName() });
+  #worker = newWorker();
+  #resumed = false;
   #life = new AbortController();
   /** @type {Call[]} The first is with the worker, once it has started. */
   #calls = [];
@@ -33,15 +38,23 @@ export class Session {
   #watchdog;
   #listeners;
 
-  /** @param {Listeners} listeners */
-  constructor(listeners) {
+  /**
+   * @param {Listeners} listeners
+   * @param {"make"} [plan] The first call is then answered with a snapshot.
+   */
+  constructor(listeners, plan) {
     this.#listeners = listeners;
+    this.#begin(plan ?? recall().then((snapshot) => snapshot ?? "boot"));
+  }
+
+  /** @param {Plan | Promise<Plan>} plan */
+  #begin(plan) {
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.#stopped(event.message ?? "this page does not allow its worker");
     };
-    this.#start().catch((error) => this.#end(error));
+    this.#start(plan).catch((error) => this.end(error));
   }
 
   /**
@@ -56,21 +69,33 @@ export class Session {
     });
   }
 
-  async #start() {
+  /** @param {Plan | Promise<Plan>} plan */
+  async #start(plan) {
+    const worker = this.#worker;
     await null; // The caller may be about to ask for the first picture.
     const fetchOne = this.#downloader(START, (label, fraction) =>
       this.#listeners.onProgress(label, fraction * DOWNLOAD_SHARE),
     );
-    await afterDrawingFetched(async () => {
-      const script = fetchOne("worker").then((bytes) => this.#worker.postMessage(bytes, [bytes]));
+    const download = async () => {
+      const script = fetchOne("worker").then((bytes) => worker.postMessage(bytes, [bytes]));
+      const tellPlan = async () => {
+        const [chosen] = await Promise.all([plan, script]);
+        this.#resumed = chosen instanceof ArrayBuffer;
+        worker.postMessage({ plan: chosen }, chosen instanceof ArrayBuffer ? [chosen] : []);
+      };
       const deliver = async (/** @type {string} */ name) => {
         const [bytes] = await Promise.all([fetchOne(name), script]);
-        this.#worker.postMessage({ name, bytes }, [bytes]);
+        worker.postMessage({ name, bytes }, [bytes]);
       };
       // Python boots on the first two while the others arrive.
-      await Promise.all(["wasm", "standard"].map(deliver));
-      await Promise.all(["packages", "app"].map(deliver));
-    });
+      const files = Promise.all(["wasm", "standard"].map(deliver)).then(() =>
+        Promise.all(["packages", "app"].map(deliver)),
+      );
+      await Promise.all([tellPlan(), files]);
+    };
+    const onDevice = Promise.resolve(plan).then((chosen) => chosen instanceof ArrayBuffer);
+    await afterDrawingFetched(download, onDevice);
+    if (worker !== this.#worker) return;
     this.#listeners.onProgress("Starting Python", DOWNLOAD_SHARE);
     this.#started = true;
     this.#ask();
@@ -114,6 +139,8 @@ export class Session {
     clearTimeout(this.#watchdog);
     if (word.kind === "fatal") {
       this.#stopped(word.text);
+    } else if (word.kind === "snapshot") {
+      this.#next().resolve(word.bytes);
     } else if (word.kind === "started") {
       this.#listeners.onProgress("Loading NumPy and the app", 0.8);
       this.#expectWord();
@@ -154,11 +181,20 @@ export class Session {
 
   /** @param {string} cause */
   #stopped(cause) {
-    this.#end(new Error(`Python stopped (${cause}). Try again to restart it.`));
+    if (!this.#resumed || this.#answered) {
+      this.end(new Error(`Python stopped (${cause}). Try again to restart it.`));
+      return;
+    }
+    // The snapshot may be to blame. The calls wait for an ordinary start.
+    giveUp();
+    this.#worker.terminate();
+    this.#worker = newWorker();
+    this.#resumed = this.#started = false;
+    this.#begin("boot");
   }
 
   /** @param {Error} error */
-  #end(error) {
+  end(error) {
     if (this.#life.signal.aborted) return;
     this.#life.abort();
     this.#worker.terminate();

@@ -5,10 +5,11 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
 import { EMPTY_ZIP, options, unpack } from "./python.mjs";
+import { takeSnapshot, withSnapshot } from "./snapshot.mjs";
 
 /**
  * @typedef {{kind: "reply" | "failure" | "fatal", text: string}
- *   | {kind: "progress", label: string, fraction: number}
+ *   | {kind: "progress", label: string, fraction: number} | {kind: "snapshot", bytes: ArrayBuffer}
  *   | {kind: "started"} | {kind: "fetch", name: string}} Word
  */
 
@@ -46,16 +47,40 @@ WebAssembly.instantiateStreaming = (...given) => {
   return result;
 };
 
-const packages = [arrival("packages"), arrival("app")];
-const ready = loadPyodide({
-  ...options(info, [arrival("standard")]),
-  indexURL: "https://pyodide.invalid/",
-  createPyodideModule,
-}).then(async (pyodide) => {
-  for (const archive of packages) unpack(pyodide.FS, await archive);
+const archives = ["standard", "packages", "app"].map(arrival);
+
+/** @type {(plan: import("./session.js").Plan) => void} */
+let begin;
+/** @type {Promise<import("./session.js").Plan>} */
+const planned = new Promise((resolve) => {
+  begin = resolve;
+});
+
+/** @param {import("./session.js").Plan} plan */
+async function load(plan) {
+  const own = { indexURL: "https://pyodide.invalid/", createPyodideModule };
+  if (plan !== "boot") {
+    const snapshot = plan === "make" ? undefined : new Uint8Array(plan);
+    const config = withSnapshot({ ...options(info, archives), ...own }, archives, snapshot);
+    return loadPyodide(config);
+  }
+  // Python boots on the standard library while the rest arrives.
+  const pyodide = await loadPyodide({ ...options(info, archives.slice(0, 1)), ...own });
+  for (const archive of archives.slice(1)) unpack(pyodide.FS, await archive);
+  return pyodide;
+}
+
+const ready = planned.then(async (plan) => {
+  const pyodide = await load(plan);
+  if (plan === "make") {
+    const bytes = takeSnapshot(pyodide).buffer;
+    postMessage({ kind: "snapshot", bytes }, { transfer: [bytes] });
+    return new Promise(() => {}); // It answers nothing.
+  }
   say({ kind: "started" });
   const entry = pyodide.pyimport("blr_site.pyodide.entry");
-  entry.start();
+  if (plan === "boot") entry.start();
+  else plan.transfer?.(0); // Python has its own copy.
   for (const name of WAITING) receivers[name] = (archive) => unpack(pyodide.FS, archive);
   return { answer: entry.answer };
 });
@@ -68,6 +93,7 @@ const progress = (label, fraction) => say({ kind: "progress", label, fraction })
 
 self.onunhandledrejection = (event) => die(event.reason);
 self.onmessage = async ({ data }) => {
+  if (data.plan) return begin(data.plan);
   if (data.name) return receivers[data.name](new Uint8Array(data.bytes));
   const { answer } = await ready;
   try {
