@@ -1,6 +1,7 @@
 /** Does the same things to a small plot with a BokehJS of its own, and says how it behaved. */
 async ([source, adapted]) => {
   const holder = {};
+  Date.now = () => 1e12; // So each paint follows hard on the last, however slow the machine is.
   new Function(source).call(holder);
   const { Bokeh } = holder;
   const make = (name, values) => new (Bokeh.Models.get(name))(values);

@@ -69,6 +69,7 @@ def test_the_life_of_a_snapshot(new_page, site_folder, watch):
         assert plans_on_opening(page, reference) == ["boot"]
         assert kept_snapshot(page)["size"] == kept["size"]
 
+        watch.expect_error("invalid magic number")
         page.evaluate(_SPOIL, [kept, 0, True])  # Sound to us, but Pyodide refuses it.
         assert plans_on_opening(page, reference) == ["resume", "boot"]
         assert kept_snapshot(page)["size"] == 0
