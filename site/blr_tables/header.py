@@ -45,6 +45,7 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         return _under(layout, _uncommented(named), body, spaced)
     if spaced:
         longest = max(layout.width, *(len(row.cells) for row in core if layout.is_data(row)), 0)
+        body = [_unlabelled(row, layout.width) for row in body]
         body = [row for row in body if layout.width - 1 <= len(row.cells) <= longest]
     first = next((row for row in body if layout.is_data(row)), core[0])
     start = first.number
@@ -110,20 +111,20 @@ def _headings(layout: Layout, rows: Sequence[Row], last: int) -> list[Row]:
     if not any(kind in VALUES for kind in layout.kinds):
         return [row for row in rows if len(row.filled) >= min(2, layout.width)][:1]
     found: list[Row] = []
-    data: list[Row] = []  # Since the last heading.
+    hits: list[int] = []  # For each row of data directly above.
+    unbroken, n_data = False, 0  # Since the last heading.
     for above, row in pairwise([Row(-1, ()), *(row for row in rows if row.number < last)]):
         touching = above.number == row.number - 1
-        data += [above] * layout.is_data(above)
-        amid = touching and layout.is_data(above) and (data[2:] or layout.compare(above)[0] > 1)
-        if amid or not layout.is_heading(row):
+        unbroken, n_data = unbroken and touching, n_data + layout.is_data(above)
+        hits = [*hits, layout.compare(above)[0]] if touching and layout.is_data(above) else []
+        if not layout.is_heading(row) or len(hits) >= 3 or max(hits, default=0) >= 2:
             continue
         if found and len(found[-1].filled) == 2 and _DETAIL.fullmatch(found[-1].filled[0]):
             found.pop()
-        if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if touching else 2)):
+        if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if unbroken else 2)):
             continue
-        # An earlier heading is a rival if it touches this one, or has data of its own.
-        rivals = found and (data[1:] or (touching and above is found[-1]))
-        found, data = [*found[-9:], row] if rivals else [row], []
+        # Across a blank row, an earlier heading is a rival only if it has data of its own.
+        found, unbroken, n_data = [*found[-9:], row] if unbroken or n_data > 1 else [row], True, 0
     return found
 
 
@@ -202,10 +203,16 @@ def _uncommented(row: Row) -> Row:
     return Row(row.number, [first, *row.cells[1:]]) if first else row
 
 
+def _unlabelled(row: Row, width: int) -> Row:
+    """Drop the "Data:" from "Data:  y  x"."""
+    labelled = len(row.cells) == width + 1 and row.cells[0].endswith(":")
+    return Row(row.number, row.cells[1:]) if labelled else row
+
+
 def _under(layout: Layout, header: Row, rows: Sequence[Row], spaced: bool) -> Layout:
     """Fit the layout to its header, and to rows of units or descriptions beneath it."""
     below = [row for row in rows if row.number > header.number]
-    cells = list(header.cells)
+    cells = list(_unlabelled(header, layout.width).cells if spaced else header.cells)
     if len(cells) == layout.width - 1 and _has_row_names(layout, below):
         cells, layout = ["", *cells], replace(layout, row_names=True)
     kinds = layout.kinds + ("",) * (len(cells) - layout.width)

@@ -94,9 +94,8 @@ def _assemble(body: Body, about: Table, options: Options, progress: Progress) ->
         raise TableError("The table has no rows of data.")
     if (totals := find_totals(found)).any():
         where = ", ".join(map(str, rows[totals][:5])) + (", …" if totals.sum() > 5 else "")
-        notes.append(
-            f"Left out {counted(totals.sum(), 'row')} of totals or the like (row {where})."
-        )
+        count = counted(totals.sum(), "row")
+        notes.append(f"Left out {count} of totals or the like (row {where}).")
         rows = rows[~totals]
         found = columns(np.flatnonzero(~totals), lambda done: None)
     unnamed = not layout.header or layout.header.n_values > 1

@@ -124,8 +124,6 @@ def _try(
     for row in cells if separator in TOKENS else ():
         if row[1:] and row[0] in ("#", "##", "%", "//"):  # In "# year mean", the mark is no cell.
             row[:2] = ["#" + row[1]]
-        elif row[1:] and row[0].lower() == "data:":  # NIST's files put this before the names.
-            del row[0]
     rows = list(map(Row, numbers, cells))
     return rows, find_layout(rows, header, spaced=separator in TOKENS)
 

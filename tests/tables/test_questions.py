@@ -129,6 +129,7 @@ def test_a_first_row_that_may_be_data_gives_no_names_until_the_user_says_so(firs
 
 def test_two_rows_that_could_each_hold_the_names():
     assert list(read_text("Run,Left\nx,y\n1,2\n3,4").question.answers) == [1, 2]
+    assert list(read_text("x,y\n1,NA\nu,v\n3,4\n5,6").question.answers) == [1, 3]
 
 
 def test_wavelengths_over_unlike_numbers_may_be_names():
