@@ -188,8 +188,9 @@ def _read_days(cells: Cells, year: int) -> Column:
 
 def read_groups(cells: Cells, missing: frozenset[str] = MISSING_TEXT) -> Column:
     texts = cells.written()
-    labels = {text: tidy(text) for text in set(texts)}
-    levels = tuple(sorted(set(labels.values()) - missing))
+    labels = {text: tidy(text) for text in dict.fromkeys(texts)}
+    distinct = dict.fromkeys(labels.values())  # In the file's order, which sorts fastest.
+    levels = tuple(sorted(level for level in distinct if level not in missing))
     index = {level: float(code) for code, level in enumerate(levels)}
     codes = {text: index.get(label, np.nan) for text, label in labels.items()}
     values = np.fromiter(map(codes.__getitem__, texts), float)

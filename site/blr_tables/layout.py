@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from blr_tables.cells import VALUES, kind_of, shape_of, tidy
 from blr_tables.table import Question
 
-_RULE = re.compile(r"(?=.*[-=_]{3})[-=+:|_ ]+|```\w*")
+_RULE = re.compile(r"(?=[-=+:|_ ]+$).*[-=_]{3}.*|```\w*")
 _ERROR = re.compile(r"#(N/|NV|NAME|[A-Z/01]+!)")
 
 
