@@ -1,4 +1,4 @@
-/** Lets the page around a frame set and read its figure. docs/embedding.md has the protocol. */
+/** Lets the page around a frame set and read its figure. docs/scripting.md has the protocol. */
 
 /** @typedef {import("../figure/element.js").BlrFigure} Figure */
 
