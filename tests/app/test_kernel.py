@@ -8,7 +8,7 @@ from sklearn.gaussian_process.kernels import RBF
 import blr_core as blr
 from blr_app.analysis.kernels import shades
 from blr_core.inference.kernels import equivalent_kernel, prior_kernel
-from tests.app.driver import Driver
+from tests.app.driver import Driver, elements
 
 LINE = "x=0,1,3&y=1,3,4&prior_cov=2,-0.5,-0.5,1&noise_sd=0.5&at=2&tab=kernel"
 
@@ -64,3 +64,13 @@ def test_a_shade_leaves_out_its_hole():
 )
 def test_all_three_plots_are_drawn_with_no_points_a_text_input_or_no_covariance(state):
     assert len(Driver(f"{state}&views=kernel").plots()) == 3
+
+
+@pytest.mark.parametrize("views", ["data,kernel", "data,kernel&only=prior_kernel"])
+def test_a_tap_moves_the_chosen_x_and_leaves_the_data_plots_axes_alone(views):
+    page = Driver(f"scenario=sine&views={views}")
+    before = page.plots()["data"].y_range.end
+    (tap,) = (a["data-tap"] for _, a in elements(page.html()) if a.get("id") == "plot-prior_kernel")
+    page.ask(tap, x=0.2, y=0.1, x_span=[-0.05, 1.05], y_span=[-0.2, 0.9])
+    assert page.state.at == (0.2,)
+    assert page.plots()["data"].y_range.end == before

@@ -93,8 +93,8 @@ def _children(formula):
 
     symbols = {"g": lambda at: 1.0, "q": lambda at: 87.0}
     symbols |= {"f(g, q)": height(1), "f(1, q)": height(1), "f(0, q)": height(0)}
-    symbols[r"\text{mean}"] = lambda at: gap().mean[0]
-    symbols[r"\text{variance}"] = lambda at: gap().sd[0] ** 2
+    symbols[r"\mathbb{E}[\text{gap}]"] = lambda at: gap().mean[0]
+    symbols[r"\operatorname{Var}[\text{gap}]"] = lambda at: gap().sd[0] ** 2
     for j in range(4):
         symbols[f"w_{j}"] = symbols[rf"\mu_{j}"] = lambda at, j=j: fit().weights.mean[j]
     for i, j in ((1, 1), (1, 3), (3, 3)):

@@ -85,6 +85,11 @@ def _move_at(analysis: Analysis, request: Request) -> Changes:
     return {"at": at} | _axes(analysis, request)
 
 
+def _move_along(analysis: Analysis, request: Request) -> Changes:
+    """Move `at` in a plot that shares only its x axis with the data plot."""
+    return {key: value for key, value in _move_at(analysis, request).items() if key != "y_range"}
+
+
 ACTIONS: dict[str, Action] = {
     "add_point": _add_point,
     "move_point": _move_point,
@@ -93,6 +98,7 @@ ACTIONS: dict[str, Action] = {
     "type_cell": _type_cell,
     "move_probe": _move_probe,
     "move_at": _move_at,
+    "move_along": _move_along,
     "switch_bars": lambda analysis, request: editing.switch_bars(analysis),
     "clear_points": lambda analysis, request: editing.clear(analysis),
 }

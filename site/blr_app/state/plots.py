@@ -12,11 +12,11 @@ class Plot(NamedTuple):
     drag: str = ""
 
 
-_MOVE_AT = ("move_at", "at:move_at")
+_MOVE_ALONG = ("move_along", "at:move_along")
 PLOTS = {
-    "kernel_map": Plot("kernel", "Prior covariance of two heights", *_MOVE_AT),
-    "prior_kernel": Plot("kernel", "Prior covariance with the chosen x", *_MOVE_AT),
-    "equivalent_kernel": Plot("kernel", "Each point's say at the chosen x", *_MOVE_AT),
+    "kernel_map": Plot("kernel", "Prior covariance of two heights", *_MOVE_ALONG),
+    "prior_kernel": Plot("kernel", "Prior covariance with the chosen x", *_MOVE_ALONG),
+    "equivalent_kernel": Plot("kernel", "Each point's say at the chosen x", *_MOVE_ALONG),
     "ridge_path": Plot("ridge", "The path to least squares", "move_penalty", "now:move_penalty"),
     "ridge_intervals": Plot("ridge", "Credible and confidence intervals"),
     "evidence_surface": Plot("evidence", "Evidence over the two SDs", "move_sds", "sds:move_sds"),
