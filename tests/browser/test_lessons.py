@@ -9,6 +9,7 @@ from blr_app.state import State
 from blr_app.state.transition import arrive
 from blr_site.build.contents import site_files
 from blr_site.build.output import write
+from tests.app.driver import Driver
 from tests.browser.explorer import Explorer
 from tests.browser.hosting import hosted
 from tests.lessons.by_hand import solve, typed
@@ -62,11 +63,21 @@ def follow(page, phrase):
     assert figure.element.evaluate("figure => figure.state") == wanted.state.text
     np.testing.assert_allclose(found["mean"], expected["mean"], rtol=1e-4, atol=1e-9)
     expect(figure.element).to_be_in_viewport(ratio=0.5)
-    if "data" in wanted.state.views and "mean" not in wanted.state.hide:
+    if "data" not in wanted.state.views or "mean" in wanted.state.hide:
+        return
+    if wanted.data.inputs[1:]:  # Each group may have a curve. They must be those drawn natively.
+        marks = Driver(wanted.state.text).figure.canvases["data"].charts["data"].marks
+        curves = [mark for mark in marks if mark.kind == "lines"]
+        assert curves
+        for mark in curves:
+            drawn = figure.drawn("data", mark.renderer.name)
+            np.testing.assert_allclose(drawn["ys"][0], mark.columns["ys"][0], rtol=1e-3)
+    else:
         curve = figure.drawn("data", "mean")
         heights = wanted.curve(curve["xs"][0][:, None]).mean
-        near = np.abs(heights) < 10  # A curve that leaves the plot is clipped.
-        np.testing.assert_allclose(curve["ys"][0][near], heights[near], atol=2e-3)
+        size = max(1, np.abs(wanted.data.ranges[-1]).max() / 10)
+        near = np.abs(heights) < 10 * size  # A curve that leaves the plot is clipped.
+        np.testing.assert_allclose(curve["ys"][0][near], heights[near], atol=2e-3 * size)
 
 
 def answer(exercise):
@@ -101,7 +112,8 @@ def test_a_student_works_through_a_lesson(new_page, site_url, axe, name):
     answers = [answer(exercise) for exercise in exercises]
     if exercises:
         exercises[0].press("Fresh numbers")
-        assert typed(answer(exercises[0])) != typed(answers[0])
+        before, answers[0] = answers[0], answer(exercises[0])
+        assert typed(answers[0]) != typed(before)
         exercises[-1].press("Show the working")
         worked = exercises[-1].element.locator(".asked").text_content().replace("−", "-")
         assert f"{np.ravel(answers[-1])[-1]:.5g}" in worked
