@@ -1,6 +1,7 @@
 """A component's state, between Python and its views."""
 
 import io
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import blr_app
+from blr_site.build.manual import ROOT
 from tests.component.views import View
 from tests.textbook import Posterior, powers
 
@@ -133,3 +135,10 @@ def test_a_layout_with_a_component_saves_with_its_picture():
 def test_the_app_imports_none_of_the_component():
     code = "import sys, blr_app.runtime.worker; print([m for m in sys.modules if 'blr_site' in m])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_the_panel_app_in_the_docs_follows_its_figure():
+    page = (ROOT / "docs" / "notebooks.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], app := {})
+    app["explorer"].set(x=[0, 1, 2], y=[1, 4, 7], prior_sd="flat")
+    assert app["slope"]() == "Slope: 3.00"
