@@ -49,6 +49,7 @@ async ([source, adapted]) => {
     data.data = { x: [0.1, 0.5], y: [0.5, ++step / 100] };
     await painted;
   };
+  await move();
   const mark = view.renderer_views.get(plot.renderers[0]);
   let rewritten = false;
   new MutationObserver(() => {
