@@ -13,8 +13,8 @@ from blr_site.build import tools
 from blr_site.build.bundles import ON_DEMAND
 from blr_site.pyodide.archive import unpack
 
-START_BUDGET = 8_700_000
-"""Bytes sent until Python answers: half of what the stock Panel app needs."""
+START_BUDGET = 8_200_000
+"""Bytes sent until Python answers: no more than version 0.1.0 needed, by the same count."""
 SITE_BUDGET = 14_000_000
 """Bytes of all assets, which must fit a 20 MB file as base64."""
 

@@ -13,6 +13,9 @@ from blr_site.pyodide.paths import EXTRAS, LATER, PACKAGES, STANDARD, WITH_EXTRA
 ON_DEMAND = ("charset_normalizer", "encodings", "python_calamine")
 """Packages that wait for the bundle `later` although the tour uses them, unless its start does."""
 
+_FOR_EXTRAS = re.compile(r"numpy\.ma\b|jinja2\.(lexer|parser)$|shutil$|tempfile$")
+"""Library modules that only ContourPy, or the compiling of a template, uses."""
+
 _IMPORT = re.compile(rb"^\s*(?:from \S+ )?import (?:\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -65,14 +68,18 @@ def bundles() -> dict[str, bytes]:
     app = _app(sources | unpack((tour / "templates").read_bytes()))
     toured = json.loads((tour / "modules.json").read_bytes())
     wanted = {name for name in toured["everything"] if name.partition(".")[0] not in ON_DEMAND}
-    first = {*toured["start"], *json.loads((app / "modules.json").read_bytes())}
+    opening = set(json.loads((app / "modules.json").read_bytes()))
+    first = {*toured["start"], *opening}
     everyday = {*first, *toured["everyday"], *toured["everyday files"]}
     ours, others = unpack((app / "app").read_bytes()), unpack(library().read_bytes())
     extras = {path: data for path, data in (ours | others).items() if _is_extra(path, everyday)}
     ours, others = (
         {p: data for p, data in each.items() if p not in extras} for each in (ours, others)
     )
-    return _split(others, wanted | first) | {
+    # These come with `extras`. They are in `later` too, for any other use that the tour missed.
+    rare = set(filter(_FOR_EXTRAS.match, wanted)) - opening
+    extras |= {path: data for path, data in others.items() if module_name(path) in rare}
+    return _split(others, (wanted | first) - rare) | {
         "app": pack(ours),
         "extras": pack(extras | {EXTRAS: b""}),
         "picture": (app / "picture").read_bytes(),
