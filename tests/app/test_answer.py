@@ -162,3 +162,8 @@ def test_exported_predictions_use_each_rows_own_error_bar():
     fit = smf.wls("y ~ x", rows, weights=rows.sigma_y**-2.0).fit()
     wanted = fit.get_prediction(rows, weights=rows.sigma_y.to_numpy() ** -2.0).conf_int(obs=True)
     assert_allclose([float(row["new observation 95% low"]) for row in found], wanted[:, 0])
+
+
+def test_a_row_is_also_named_as_the_file_numbers_it(app):
+    app.load("A title\n\nx,y\n1,2\n2,\n3,5\n4,9\n5,9\n", row=2)
+    assert 'no "y" (row 5)' in app.notes() and "Row 2 (row 5 of the file)" in app.html()

@@ -25,7 +25,7 @@ def _name_row(analysis: Analysis, request: Request) -> list[str]:
 
     place = _under_the_pointer(analysis, request)
     rows = facts(analysis, [] if place is None else [place])
-    return [line for row in rows for line in (f"Row {row.place + 1}", row.values, row.standing)]
+    return [line for row in rows for line in (row.title, row.values, row.standing)]
 
 
 def _most_influential(analysis: Analysis, request: Request) -> Changes:

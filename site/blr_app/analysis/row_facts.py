@@ -11,6 +11,7 @@ from blr_app.analysis import plotted
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span
 from blr_app.data import editing
+from blr_app.data.store import is_own_table
 from blr_app.ui.wording import number
 from blr_core.diagnostics.influence import influence
 from blr_core.diagnostics.problems import LeftOut
@@ -23,10 +24,16 @@ class RowFacts:
     """`place` counts from 0. A cell is a number, a level, or None if it is missing."""
 
     place: int
+    in_file: int | None  # As a spreadsheet numbers it, which is how notes on reading name a row.
     cells: dict[str, float | str | None]
     lost: LeftOut | None
     leverage: float | None
     cooks_distance: float | None
+
+    @property
+    def title(self) -> str:
+        other = self.in_file not in (None, self.place + 1)
+        return f"Row {self.place + 1}" + f" (row {self.in_file} of the file)" * other
 
     @property
     def by_choice(self) -> bool:
@@ -59,10 +66,12 @@ def facts(analysis: Analysis, places: Sequence[int]) -> list[RowFacts]:
         zip(found.leverage.tolist(), found.cooks_distance.tolist(), strict=True) if found else ()
     )
     sway = dict(zip(used, pairs, strict=False))
-    names = editing.names(analysis)
+    names, table = editing.names(analysis), analysis.source.table
+    numbers = table.row_numbers if table and is_own_table(analysis.state) else None
     return [
         RowFacts(
             place,
+            None if numbers is None else int(numbers[place]),
             {name: _cell(columns[name], place) for name in names},
             next((each for each in data.left_out if _among(each.rows, place) is not None), None),
             *sway.get(place, (None, None)),
