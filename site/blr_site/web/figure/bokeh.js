@@ -65,8 +65,8 @@ function keepPaintOffTheDom(Bokeh) {
 }
 
 /**
- * For each mark Bokeh keeps four more glyphs (selected, unselected, muted and thinned) up to date,
- * and searches for the shapes that are in view. We show none of the four, and the canvas clips.
+ * For each mark Bokeh keeps four more glyphs (selected, unselected, muted and thinned) up to date.
+ * We show none of the four.
  * @param {Bokeh} Bokeh
  */
 function skipUnseenGlyphs(Bokeh) {
@@ -76,7 +76,7 @@ function skipUnseenGlyphs(Bokeh) {
   const idle = Object.fromEntries(duties.map((name) => [name, () => {}]));
   prototype.build_glyph_view = async function (/** @type {Model} */ glyph) {
     const view = await build.call(this, glyph);
-    return Object.assign(view, glyph === this.model.glyph ? { _mask_data: null } : idle);
+    return glyph === this.model.glyph ? view : Object.assign(view, idle);
   };
 }
 
