@@ -97,6 +97,7 @@ def test_under_panel_serve(new_page, watch, site_folder):
         expect(ann.shared.element.locator("#reading-notes")).to_contain_text("prices.csv")
         private = ann.in_python("shared")
         assert_allclose(private["mean"], LINE)
+        ann.shared.unfold("Prior")
         ann.page.get_by_role("button", name="Narrow the prior").click()
         expect(ann.shared.element.get_by_role("textbox", name="Prior SD")).to_have_value("0.1")
         late = Visit(new_page(), url)

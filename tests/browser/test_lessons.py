@@ -136,7 +136,7 @@ def test_lesson_six_says_where_each_assumption_is_used_without_javascript(new_pa
     expect(page.locator(".exercise").first.locator(".givens")).to_contain_text("σ = 2")
     expect(page.locator(".reveal:visible")).to_have_count(0)
     page.emulate_media(media="print")
-    expect(page.locator(".reveal:visible")).to_have_count(3)
+    expect(page.locator(".reveal:visible")).to_have_count(4)
     expect(page.locator(".masthead")).to_be_hidden()
 
 

@@ -21,7 +21,7 @@ def test_the_picture_shows_the_live_figures_points_until_that_takes_over(page, s
     centres = np.array(picture.locator("circle").evaluate_all(_CENTRES))
     assert axe(page) == []
     held[0].continue_()
-    points = Explorer(page, page.locator("#figure_1 blr-figure")).drawn("data", "points")
+    points = Explorer(page, page.locator("#figure_1 blr-figure")).wait().drawn("data", "points")
     expect(picture).to_have_count(0)
     assert np.corrcoef(centres[:, 0], points["x"])[0, 1] > 0.9999
     assert np.corrcoef(centres[:, 1], points["y"])[0, 1] < -0.9999

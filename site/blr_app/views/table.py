@@ -15,7 +15,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     return {
         "names": names,
         "rows": rows,
-        "influence": any(row.leverage is not None for row in rows),
         "has_bars": editing.has_bars(analysis),
         "obstacle": editing.obstacle(analysis),
         "page": page,
