@@ -13,6 +13,7 @@ GROUPS = (
     "revisit",
     "slider",
     "views",
+    "mixtures",
     "memory",
     "tables",
     "lessons",

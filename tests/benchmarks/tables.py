@@ -59,7 +59,9 @@ def peak_gigabytes(page):
 
 
 def frames(page):
-    page.evaluate("document.querySelector('blr-figure').set({noise: 'known', prior_sd: 1})")
+    page.evaluate(
+        "document.querySelector('blr-figure').set({noise: 'known', prior_sd: 1, lead: 'picture'})"
+    )
     page.wait_for_timeout(1000)
     drag = "(name) => drag(probe.plots(), probe.slider(name))"
     drags = {name: [page.evaluate(drag, name) for _ in range(3)] for name in SLIDERS}
