@@ -20,6 +20,11 @@ from tests.app.driver import Driver
 CASE = "x=-1,0,2,4&y=1,2,7,8&noise_sd=2&prior_mean=1,-1&at=3&probe=1,2"
 NORMAL, CLASSICAL = f"{CASE}&prior_sd=0.5", f"{CASE}&prior_sd=flat&noise=unknown"
 ONE_POINT = "x=2&y=3&prior_mean=1,-1&prior_sd=2&noise_sd=2"
+# The kernel is 4 (1 + x x'). At the new x it is 40, with k* = 28 for the one, and (−8, 16) for two.
+KERNEL_OF_ONE = "x=2&y=3&prior_sd=2&noise_sd=2&at=3"
+KERNEL_OF_TWO = "x=-1,1&y=0,4&prior_sd=2&noise_sd=2&at=3"
+GROUP = "x=1,2,3&y=4,5,9&basis=polynomial&degree=0&prior_mean=2&prior_sd=0.5&noise_sd=2"
+TWO_GROUPS = "x=0,0,1,1,1&y=1,3,4,5,9"
 
 DESIGN, Y = np.vander([-1, 0, 2, 4], 2, increasing=True), np.array([1, 2, 7, 8])
 M, NEW = np.array([1, -1]), np.array([1, 3])
@@ -54,6 +59,15 @@ def marked(state, step, value):
         (ONE_POINT, "log_evidence", "-2.817", "σ² is left out"),
         (ONE_POINT, "log_evidence", "-2.828", "SDs where variances belong"),
         (ONE_POINT, "log_evidence", "24", "the value of the variance of y"),
+        (KERNEL_OF_ONE, "predictive_mean", 28 / 20 * 3, "σ² is not added to K"),
+        (KERNEL_OF_ONE, "predictive_mean", 24 / 20 * 3, "the kernel lacks its first term"),
+        (KERNEL_OF_ONE, "predictive_mean", "7.319", "From the kernel, it is"),
+        (KERNEL_OF_TWO, "curve_variance", 320 / 12, "is given alone, and not taken from k(x, x)"),
+        (KERNEL_OF_TWO, "curve_variance", 40 + 320 / 12, "is added to k(x, x)"),
+        (GROUP, "mean", (4 * 2 + 6 / 4) / (4 + 1 / 4), "σ² stands where σ²/N belongs"),
+        (GROUP, "mean", (4 * 6 + 3 / 4 * 2) / (4 + 3 / 4), "have changed places"),
+        (TWO_GROUPS, "least_squares", "2 6", "not the gap between the two means"),
+        (TWO_GROUPS, "least_squares", "6 -4", "the baseline is the group where x is 1"),
         (NORMAL, "precision", A + np.diag([0, 0.3]), "The entry in row 2, column 2 is wrong"),
         (NORMAL, "mean", MEAN * [1, 1.37], "Entry 2 is wrong, and the other is right"),
         (NORMAL, "mean", COV @ (B + np.array([0, 0.37])), "except in row 2"),
@@ -106,6 +120,19 @@ def test_other_right_methods_are_right_with_rounding(prior, step, text):
 def test_a_simple_number_is_not_put_down_to_a_rare_mistake_long_before():
     verdict = marked("x=-1,0,1&y=0,1,5&prior_sd=2&noise_sd=2&at=3", "predictive_mean", "16.5")
     assert (verdict.kind, verdict.mistakes) == ("wrong", ())
+
+
+def test_a_rounded_simple_fraction_is_given_its_cause_as_doubtfully_as_the_fraction():
+    for text in ("80/3", "26.67"):
+        assert "possible cause" in marked(KERNEL_OF_TWO, "curve_variance", text).text
+
+
+def test_two_common_mistakes_in_the_last_step_are_found_from_three_digits():
+    design, new = np.vander([0, 2], 2, increasing=True), np.array([1, 4])
+    sd = np.sqrt(new @ inv(4 * np.eye(2) + 4 * design.T @ design) @ new)
+    state = "x=0,2&y=1,4&prior_sd=0.5&noise_sd=0.5&at=4"
+    verdict = marked(state, "predictive_variance", typed(sd, 3))
+    assert "the noise term is missing, and the square root is taken" in verdict.text
 
 
 def test_an_unrelated_answer_is_seldom_given_a_cause_and_never_accepted():

@@ -13,6 +13,7 @@ from blr_app.state.names import STEPS
 from blr_app.teaching.answers import Answer, WrongCount, read_answer
 from blr_app.teaching.attempt import Attempt, Mistake, Stage
 from blr_app.teaching.mistakes import STAGES, routes
+from blr_app.teaching.mistakes.kernel import FROM_KERNEL
 from blr_app.teaching.notation import in_notation
 from blr_app.teaching.observations import entries, observations
 from blr_app.teaching.problem import Problem, problem_of
@@ -83,7 +84,7 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
     by_rounding = any(map(answer.fits, usable))
     wrong = ~np.any([answer.close(right, _CARRIED), *map(answer.close, usable)], axis=0)
     where = [entries(wrong.reshape(right.shape))] if right.size > 1 and wrong.any() else []
-    recipe = stage.recipe(search.given)
+    recipe = _recipe(stage, search.given)
 
     def named(found: Sequence[Outcome], luck: float) -> Verdict:
         sure = luck <= _DOUBTED
@@ -93,8 +94,9 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
     if found and by_rounding:
         also = "So does the right method with rounding on the way. Keep more digits, to tell which."
         return _naming(found, [also], "Close.", sure=False)
-    if found:
-        return named(found, luck)
+    if found:  # 26.67 tells no more than 80/3 does, and small numbers lead to that in many ways.
+        unrounded = Answer(found[0].value.ravel(), answer.slack)
+        return named(found, max(luck, _matches(unrounded, right, search.singles, _EXACT)[1]))
     if by_rounding or answer.fits(right, _CARRIED) or answer.cuts_off(right):
         moved = not _near(answer.values, right.ravel())
         advice = " It has moved your answer a long way, so keep more digits." * moved
@@ -106,13 +108,20 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
         if found and luck <= _UNLIKELY:
             return named(found, luck)
     # A simple number tells little, but two common mistakes in the last stage are worth a mention.
-    if found := [p for p in search.pairs(common=2) if not p.depth and answer.exact.fits(p.value)]:
+    late = [pair for pair in search.pairs(common=2) if not pair.depth]
+    seldom = chance(answer, right, [pair.value for pair in late], _EXACT) <= _UNLIKELY
+    if found := [pair for pair in late if (answer if seldom else answer.exact).fits(pair.value)]:
         return named(found, 1)
     if too_rough:
         text = "Not close enough. The right method gives this with two digits kept on the way."
         return Verdict("wrong", f"{text} Keep five significant digits until the end.")
     seen = observations(answer, right, stage, Attempt(search.given))
     return Verdict("wrong", " ".join(["Not right.", *where, *seen, recipe]))
+
+
+def _recipe(stage: Stage, given: Problem) -> str:
+    by_kernel = FROM_KERNEL.get(stage) if given.suits_the_kernel else None
+    return " ".join(each.recipe(given) for each in (stage, by_kernel) if each)
 
 
 def _less_simple(search: Search) -> Iterator[tuple[list[Outcome], float]]:
@@ -177,7 +186,8 @@ def _naming(
     """Name the commonest first, and a mistake only once although it could be made in two places."""
     ranked = sorted(found, key=lambda each: (not each.common, each.mistakes[0].stage is not None))
     named: dict[frozenset[str], str] = {}
-    for each in (each for each in ranked if each.route is found[0].route):
+    routes = (found[0].route, FROM_KERNEL.get(found[0].route))  # Others only reword the first.
+    for each in (each for each in ranked if each.route in routes):
         words = ", and ".join(_worded(mistake, each.route) for mistake in each.mistakes)
         named.setdefault(frozenset(mistake.text for mistake in each.mistakes), words)
     names = tuple(named.values())[:_MOST_NAMED]

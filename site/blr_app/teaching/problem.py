@@ -41,6 +41,12 @@ class Problem:
         """Whether the rows are at hand, and hold a constant and one other term."""
         return self.rows is not None and self.size == 2 and bool((self.rows[:, 0] == 1).all())
 
+    @property
+    def suits_the_kernel(self) -> bool:
+        """Whether there is a kernel, and its matrix is no larger than the weights' is."""
+        known = self.rows is not None and self.prior_cov is not None and self.noise_dof is None
+        return known and self.n <= self.size
+
 
 def problem_of(working: Working) -> Problem:
     y, moment = working.analysis.y, working.moment[:, None]

@@ -4,12 +4,12 @@ To add a mistake, add its words and its formula to the `either` of the stage whe
 """
 
 from blr_app.teaching.attempt import Stage
-from blr_app.teaching.mistakes import densities, posterior, prediction, sums
+from blr_app.teaching.mistakes import densities, kernel, posterior, prediction, sums
 from blr_app.teaching.problem import Problem
 
 STAGES = {
     each.name: each
-    for module in (sums, posterior, prediction, densities)
+    for module in (sums, posterior, prediction, kernel, densities)
     for each in vars(module).values()
     if isinstance(each, Stage)
 }
@@ -24,4 +24,7 @@ def routes(step: str, given: Problem) -> list[Stage]:
         return [posterior.mean, sums.least_squares]
     if step in ("mean", "covariance") and given.noise_dof is None:
         return [STAGES[step], STAGES[f"{step}_as_ridge"]]
+    by_kernel = kernel.FROM_KERNEL.get(STAGES[step])
+    if by_kernel and given.suits_the_kernel:
+        return [STAGES[step], by_kernel]
     return [STAGES[step]]

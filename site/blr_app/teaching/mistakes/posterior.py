@@ -129,7 +129,13 @@ def mean(hand: Attempt) -> Any:
             lambda: (start + hand(sums.least_squares)) / 2
         ),
     }
-    return hand.either(solved(hand, matrix, vector, "A"), {}, rare)
+    right = solved(hand, matrix, vector, "A")
+    swapped = {
+        "the shares of the prior mean and of the data's average have changed places": (
+            lambda: start + hand(sums.least_squares) - right
+        )
+    }
+    return hand.either(right, swapped if hand.given.size == 1 else {}, rare)
 
 
 def fitted(hand: Attempt) -> Any:

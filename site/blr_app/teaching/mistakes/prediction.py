@@ -45,7 +45,11 @@ def predictive_mean(hand: Attempt) -> Any:
 @stage("the curve's variance", "The curve's variance is ψᵀΣψ, with ψ taken at the new x.")
 def curve_variance(hand: Attempt) -> Any:
     cov = hand(posterior.covariance)
-    right = sandwiched(hand, _psi(hand), cov, "Σ") if cov.ndim == 2 else np.nan
+    return of_the_curve(hand, sandwiched(hand, _psi(hand), cov, "Σ") if cov.ndim == 2 else np.nan)
+
+
+def of_the_curve(hand: Attempt, right: Any) -> Any:
+    """The curve's variance, unless something like it is given in its place."""
     words = "the noise term is added to the curve's variance"
     noisy = {words: lambda: right + _noise(hand) * posterior.widening(hand)}
     return rooted(hand, hand.either(right, noisy))

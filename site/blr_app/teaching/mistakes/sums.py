@@ -29,7 +29,12 @@ def rows(hand: Attempt) -> tuple[Array, Array]:
 
 
 def _sum(hand: Attempt, total: Any) -> Any:
-    return hand.either(total, {}, {"the sums are divided by N": lambda: total / hand.given.n})
+    def averaged() -> Any:
+        return total / hand.given.n
+
+    as_one = {"all N points count as one, so that σ² stands where σ²/N belongs": averaged}
+    right = hand.either(total, {}, {"the sums are divided by N": averaged})
+    return hand.either(right, as_one if hand.given.size == 1 else {}, throughout=True)
 
 
 @stage("ΨᵀΨ", "Entry (i, j) of ΨᵀΨ is term i times term j, summed over the points.")
@@ -104,7 +109,15 @@ def least_squares(hand: Attempt) -> Any:
         "the line is forced through the origin": lambda: [0, x @ y / (x @ x)],
         "the line joins the first point to the last": lambda: [y[0] - ends * x[0], ends],
     }
-    return hand.either(weights, {}, rare)
+    of_two_groups = {
+        "the second weight is the mean where x is 1, and not the gap between the two means": (
+            lambda: [weights[0], weights.sum()]
+        ),
+        "the baseline is the group where x is 1, and not where it is 0": (
+            lambda: [weights.sum(), -slope]
+        ),
+    }
+    return hand.either(weights, of_two_groups if set(x) == {0, 1} else {}, rare)
 
 
 def misses(hand: Attempt, weights: Array) -> Any:
