@@ -14,6 +14,7 @@ from blr_app.teaching.checker import check
 from blr_app.teaching.mistakes import STAGES, routes
 from blr_app.teaching.notation import in_notation
 from blr_app.teaching.problem import problem_of
+from blr_app.teaching.search import Search
 from blr_app.teaching.working import Working
 from tests.app.driver import Driver
 
@@ -167,6 +168,22 @@ def walk(driver, answers):
         asked.append(step := re.findall(r'data-step="(\w+)"', driver.html())[-1])
         driver.ask("answer_earlier", step=step, value=typed(answers[step]))
     return asked, re.search(r'class="finding">(.*?)<', driver.html())[1]
+
+
+def test_an_answer_is_searched_once_until_the_problem_changes(monkeypatch):
+    searches = []
+
+    def search(*arguments):
+        searches.append(arguments)
+        return Search(*arguments)
+
+    monkeypatch.setattr("blr_app.teaching.checker.Search", search)
+    # Both have ΨᵀΨ = [[3, 1], [1, 5]]. Without point 1, only the first has [[2, 2], [2, 4]].
+    driver = Driver("x=-1,0,2&y=0,1,4&views=exercise&question=gram")
+    driver.ask("answer", value="2.0 2.0 2.0 4.0")
+    driver.set(worked=True)
+    assert "point 1 is left out" in driver.html() and len(searches) == 1
+    assert "point 3 is left out" in marked("x=2,0,-1&y=0,1,4", "gram", "2.0 2.0 2.0 4.0").text
 
 
 @pytest.mark.parametrize("view", ["exercise", "working"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -53,6 +54,19 @@ def check(analysis: Analysis, step: str, text: str) -> Verdict:
 
 def mark(given: Problem, ways: Sequence[Stage], right: Array, text: str, notation: str) -> Verdict:
     """Mark `text` as the value of any stage, which each of `ways` leads to."""
+    return _marked(given, tuple(ways), tuple(right.flat), right.shape, text, notation)
+
+
+@lru_cache(maxsize=32)  # A search can take a second, and every step of the walk back asks again.
+def _marked(
+    given: Problem,
+    ways: tuple[Stage, ...],
+    values: tuple[float, ...],
+    shape: tuple[int, ...],
+    text: str,
+    notation: str,
+) -> Verdict:
+    right = np.reshape(values, shape)
     try:
         with np.errstate(all="ignore"):
             verdict = _read_and_judge(text, Search(given, ways, right), ways[0])

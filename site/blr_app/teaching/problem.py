@@ -1,6 +1,6 @@
 """The numbers that a calculation by hand starts from."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -26,6 +26,15 @@ class Problem:
     noise_dof: float | None
     probe: Array | None
     psi: Array
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Problem) and self._numbers() == other._numbers()
+
+    def __hash__(self) -> int:
+        return hash(self._numbers())
+
+    def _numbers(self) -> tuple[bytes | None, ...]:
+        return tuple(None if v is None else np.asarray(v, float).tobytes() for v in astuple(self))
 
     @property
     def size(self) -> int:
