@@ -114,6 +114,16 @@ def test_after_one_visit_it_all_works_with_the_server_stopped(page, built, tmp_p
     first.scroll_into_view_if_needed()
     assert np.isfinite(Explorer(page, first).wait().results()["mean"]).all()
 
+    (python,) = page.workers
+    page.get_by_role("link", name="Next Prediction").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Prediction")
+    exercise = page.locator(".exercise blr-figure").first
+    Explorer(page, exercise).results()
+    exercise.get_by_role("textbox").fill("6.5")  # μ = (6/4, 5/3), at x = 3.
+    exercise.get_by_role("textbox").press("Enter")
+    expect(exercise.locator(".verdict")).to_have_text("Right.")
+    assert page.workers == [python]
+
 
 def test_an_open_page_keeps_its_build_and_a_reload_gives_the_next(page, built, tmp_path, watch):
     write(built, tmp_path)

@@ -77,3 +77,40 @@ def test_a_control_is_on_screen_with_its_plot(phone, site_url, axe):
     degree = figure.go("scenario=cubic").unfold("Basis").role("slider", "Degree")
     degree.scroll_into_view_if_needed()
     assert in_sight(degree) == 1 and in_sight(curve) >= 0.8
+
+
+@pytest.mark.parametrize("width", [360, 390])
+def test_a_lessons_table_of_estimates_shows_its_densities(phone, site_url, width):
+    phone.set_viewport_size({"width": width, "height": 844})
+    phone.goto(f"{site_url}lessons/analysis.html")
+    figure = phone.locator("#figure_3 blr-figure")
+    Explorer(phone, figure).results()
+    room, densities = figure.locator(".scroll").bounding_box(), figure.locator("td.density")
+    assert densities.count() == 4
+    for box in (each.bounding_box() for each in densities.all()):
+        assert box["x"] + box["width"] <= room["x"] + room["width"] + 0.5
+
+
+def test_a_lessons_sliders_leave_its_three_surfaces_in_sight(phone, site_url):
+    phone.goto(f"{site_url}lessons/priors.html")
+    figure = phone.locator("#figure_2 blr-figure")
+    Explorer(phone, figure).results()
+    phone.set_viewport_size({"width": 390, "height": 790})  # Less the browser's own bar.
+    figure.evaluate("figure => figure.scrollIntoView({ behavior: 'instant' })")
+    parts = figure.locator(".plot, [type=range]").all()
+    assert [in_sight(each) for each in parts] == [1] * 5
+
+
+@pytest.mark.parametrize("address", ["lessons/homework.html", "index.html#scenario=kidiq"])
+def test_no_box_has_text_so_small_that_an_iphone_would_zoom_in(phone, site_url, address):
+    phone.goto(site_url + address)
+    Explorer(phone, phone.locator("blr-figure").first).results()
+    boxes = phone.locator("select, textarea, input[type=text], input:not([type])")
+    sizes = boxes.evaluate_all("all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))")
+    assert len(sizes) > 2 and min(sizes) >= 16
+
+
+def test_a_table_that_scrolls_sideways_does_not_widen_the_page(phone, site_url):
+    figure = Explorer.open(phone, site_url, "x=0,1,2&y=1,3,4&tab=table")
+    assert figure.element.locator(".points").bounding_box()["width"] > 390
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390

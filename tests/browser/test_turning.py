@@ -101,3 +101,21 @@ def test_a_page_that_does_not_fit_gets_a_document_of_its_own(page, pages, change
     assert page.evaluate("window.sameDocument") is None
     page.go_back()
     is_at(page, "One")
+
+
+def test_a_lesson_that_was_turned_to_prints_as_it_does_on_a_visit(page, pages):
+    def on_paper():
+        mean(page)
+        page.emulate_media(media="print")
+        expect(page.locator(".still .plot svg:visible")).to_have_count(1)
+        picture = page.screenshot()
+        page.emulate_media(media="screen")
+        return picture
+
+    page.emulate_media(color_scheme="dark")
+    page.get_by_role("link", name="Next Two").click()
+    is_at(page, "Two")
+    turned = on_paper()
+    assert page.evaluate("window.sameDocument")
+    page.reload()
+    assert turned == on_paper()
