@@ -74,3 +74,29 @@ def test_a_tap_moves_the_chosen_x_and_leaves_the_data_plots_axes_alone(views):
     page.ask(tap, x=0.2, y=0.1, x_span=[-0.05, 1.05], y_span=[-0.2, 0.9])
     assert page.state.at == (0.2,)
     assert page.plots()["data"].y_range.end == before
+
+
+def test_under_a_drag_a_simple_map_follows_and_an_intricate_one_waits_for_the_release():
+    def maps(state, key, value):
+        driver, drawn = Driver(f"{state}&tab=kernel"), []
+        for action in ("results", "slide", "release"):
+            driver.ask(action, key=key, value=value, log="", gesture=1)
+            drawn.append(np.concatenate(driver.drawn("kernel_map", "together")["xs"]).tolist())
+        return drawn
+
+    before, during, after = maps("scenario=sine", "width", "-0.5")
+    assert before != during == after
+    before, during, after = maps("scenario=mauna_loa", "period", "0.1")
+    assert before == during != after
+
+
+def test_a_drag_draws_a_wiggly_curve_roughly_and_its_release_draws_it_in_full():
+    driver = Driver("scenario=mauna_loa")
+    x = driver.drawn("data", "mean")["xs"][0]
+    driver.ask("slide", key="noise_sd", value="0", log="", gesture=1)
+    rough = driver.drawn("data", "mean")
+    driver.ask("release")
+    full = driver.drawn("data", "mean")
+    assert len(rough["xs"][0]) == 400 < len(x) == len(full["xs"][0])
+    between = np.interp(rough["xs"][0], full["xs"][0], full["ys"][0])
+    np.testing.assert_allclose(rough["ys"][0], between, atol=0.1)

@@ -58,3 +58,10 @@ def test_a_closed_figure_is_freed():
     driver.ask("close")
     gc.collect()
     assert plot() is None
+
+
+def test_a_patch_leaves_out_a_column_that_is_as_it_was():
+    driver = Driver()
+    (band,) = (m for m in driver.plots()["data"].renderers if m.name == "curve_band")
+    patch = driver.ask("set", changes={"prior_sd": 0.3})["patch"]
+    assert set(patch["columns"][band.data_source.id]) == {"y1", "y2"}

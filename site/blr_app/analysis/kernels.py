@@ -17,8 +17,8 @@ _LEVELS = np.linspace(0.05, 0.95, 7)
 
 
 class Kernels:
-    def __init__(self, analysis: Analysis, span: Span) -> None:
-        across = Section(analysis, span)
+    def __init__(self, analysis: Analysis, span: Span, rough: bool = False) -> None:
+        across = Section(analysis, span, rough)
         self.x, self._cases = across.x, across.cases
         self._fit, self._chosen = analysis.fitted, analysis.at[None]
         self._along = analysis.state.effect
@@ -28,11 +28,13 @@ class Kernels:
     def prior(self) -> Array:
         return prior_kernel(self._fit, self._chosen, self._cases).ravel()
 
-    @property
-    def prior_grid(self) -> tuple[Array, Array]:
-        """Some inputs, and the prior covariance of each pair of them."""
+    @cached_property
+    def prior_map(self) -> tuple[float, Surface, Surface]:
+        """The largest prior covariance of two heights, and where it is positive and negative."""
         some = np.linspace(0, len(self.x) - 1, min(len(self.x), _MOST_ACROSS)).astype(np.intp)
-        return self.x[some], prior_kernel(self._fit, self._cases[some], self._cases[some])
+        x, covariance = self.x[some], prior_kernel(self._fit, self._cases[some], self._cases[some])
+        most = float(np.abs(covariance).max())
+        return most, shades(x, covariance, most), shades(x, -covariance, most)
 
     @cached_property
     def equivalent(self) -> Array:
@@ -60,4 +62,6 @@ def shades(x: Array, height: Array, most: float) -> Surface:
 
 def _with_holes(points: Array, offsets: Array) -> Array:
     """Go back to the start after each ring, so that one outline leaves its holes unfilled."""
+    if len(offsets) == 2:
+        return points
     return np.insert(points, offsets[1:].astype(np.intp), points[0], axis=0)

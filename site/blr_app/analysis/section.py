@@ -14,6 +14,7 @@ from blr_core.diagnostics.residuals import Points as Points
 MOST_DRAWN = 2500
 SAMPLED_CURVES = 8
 MOST_GROUPS = 60
+_ROUGH = 400
 _FEW = 50
 
 
@@ -103,16 +104,20 @@ def _span(analysis: Analysis, key: str, values: list[float], margin: float) -> S
 
 
 class Section:
-    """Curves across a span of the input shown. For a text input they are a step at each level."""
+    """Curves across a span of the input shown. For a text input they are a step at each level.
 
-    def __init__(self, analysis: Analysis, span: Span) -> None:
+    `rough` curves, for a step of a drag, have at most a point for every other pixel.
+    """
+
+    def __init__(self, analysis: Analysis, span: Span, rough: bool = False) -> None:
         self.analysis = analysis
         self.variable: Variable = analysis.data.inputs[analysis.state.effect]
         if self.variable.levels:
             self._places = np.repeat(np.array(levels_shown(analysis), dtype=float), 2)
             self.x = self._places + np.resize([-0.5, 0.5], len(self._places))
         else:
-            self.x = self._places = np.linspace(*span, resolution(analysis, span))
+            count = resolution(analysis, span)
+            self.x = self._places = np.linspace(*span, min(count, _ROUGH) if rough else count)
             if not analysis.straight:  # A formula may have no value past the data, as sqrt has not.
                 self.x = self._places = self.x[analysis.design.defined(_held(analysis, self.x))]
         self.cases = _held(analysis, self._places)

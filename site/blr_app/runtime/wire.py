@@ -27,6 +27,7 @@ class Wire(Serializer):
         super().__init__()
         self._events: list[DocumentChangedEvent] = []
         self._sources: dict[str, Any] = {}
+        self._sent: dict[str, dict[str, Any]] = {}
         self._document = Document()
         self._document.models._push_freeze()
         self._root = component.get_root(self._document, preprocess=False)
@@ -43,15 +44,18 @@ class Wire(Serializer):
                 self._sources[event.model.id] = event.model
             else:
                 events.append(self.encode(event))
-        columns = {
-            name: {key: _packed(column) for key, column in source.data.items()}
-            for name, source in self._sources.items()
-        }
+        columns = {name: self._changed(source) for name, source in self._sources.items()}
         self._events, self._sources = [], {}
         return {"events": events, "columns": columns}
 
     def close(self) -> None:
         del panel_state._views[self._root.ref["id"]]
+
+    def _changed(self, source: Any) -> dict[str, Any]:
+        """Return the columns that have been replaced since they were last sent."""
+        sent, now = self._sent.get(source.id, {}), dict(source.data)
+        self._sent[source.id] = now
+        return {key: _packed(column) for key, column in now.items() if column is not sent.get(key)}
 
     def _encode(self, obj: Any) -> Any:
         """Give a new model with only the properties that were set; BokehJS has the defaults."""

@@ -160,6 +160,12 @@ def plain(value: object) -> str:
 def write(value: object) -> str:
     """Return a value as it stands in a link."""
     items = value if isinstance(value, tuple) else (value,)
-    if all(type(item) is float for item in items):
-        return ",".join(map(repr, items)).replace(".0,", ",").removesuffix(".0")
+    if set(map(type, items)) == {float}:
+        return ",".join(_written(items[i : i + 64]) for i in range(0, len(items), 64))
     return ",".join(quote(plain(item), safe="+:/", errors="replace") for item in items)
+
+
+@lru_cache(maxsize=256)
+def _written(numbers: tuple[float, ...]) -> str:
+    """Remembered, since a dragged point leaves thousands of other numbers as they were."""
+    return ",".join(repr(number + 0.0).removesuffix(".0") for number in numbers)  # −0 is 0.

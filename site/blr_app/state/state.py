@@ -217,8 +217,9 @@ def _columns(values: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return [(name, values.get(name, KEYS[name].default)) for name in names]
 
 
-def _sound_points(items: Sequence[object]) -> bool:
-    return len(items) <= MOST_POINTS and all(type(v) is float and abs(v) <= LARGEST for v in items)
+def _sound_points(items: Sequence[Any]) -> bool:
+    floats = len(items) <= MOST_POINTS and set(map(type, items)) <= {float}
+    return floats and sum(map(abs, items)) <= LARGEST
 
 
 def _coerce(name: str, value: object) -> Any:

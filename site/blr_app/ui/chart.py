@@ -61,7 +61,7 @@ class Chart:
         self.legend: list[tuple[str, str, Style]] = []
         self.listings: list[Listing] | None = None
         self._hidden: Collection[str] = ()
-        self._hold = False
+        self.dragging = False
         self._axes: tuple[Axis, Axis] | None = None
         # BokehJS does not follow a change of glyph, so a mark in another style is another mark.
         self._marks: dict[tuple[str, Style], Mark] = {}
@@ -82,9 +82,9 @@ class Chart:
             tags=styled(outline_line_color="rule", background_fill_color="paper"),
         )
 
-    def begin(self, hidden: Collection[str], hold: bool, tabulated: bool) -> None:
+    def begin(self, hidden: Collection[str], dragging: bool, tabulated: bool) -> None:
         self.listings = [] if tabulated else None
-        self._hidden, self._hold, self._drawn, self.legend = hidden, hold, [], []
+        self._hidden, self.dragging, self._drawn, self.legend = hidden, dragging, [], []
 
     def finish(self) -> None:
         drawn = self._drawn
@@ -103,7 +103,8 @@ class Chart:
         """
         self.description = description
         old = self._axes
-        if not (old and hold and self._hold and (old[0].label, old[1].label) == (x.label, y.label)):
+        same = old and (old[0].label, old[1].label) == (x.label, y.label)
+        if not (same and hold and self.dragging):
             self._axes = (x, y)
             if not old or old[0] != x:
                 _set_axis(self.plot.below[0], self.plot.x_range, x, 38)
@@ -200,8 +201,8 @@ class Chart:
                 level="overlay" if style.on_top else "glyph",
             )
             mark = self._marks[name, style] = Mark(kind, style, renderer, columns)
-        elif not all(_same(mark.columns[key], columns[key]) for key in columns):
-            mark.renderer.data_source.data = mark.columns = columns
+        elif changed := {k: new for k, new in columns.items() if not _same(mark.columns[k], new)}:
+            mark.renderer.data_source.data = mark.columns = {**mark.columns, **changed}
         self._drawn.append(mark.renderer)
         if self.listings is not None and self._axes and kind != "texts":
             title = label or name.replace("_", " ").capitalize()

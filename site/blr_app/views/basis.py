@@ -18,14 +18,14 @@ _MOST_NAMED = 10
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     axis, design = input_axis(analysis), analysis.design
-    across = Section(analysis, canvas.steady("span", axis.span))
+    alone = canvas.chart("basis")
+    across = Section(analysis, canvas.steady("span", axis.span), rough=alone.dragging)
     standard = analysis.state.scale == "standard"
     psi = across.features if standard else across.raw_features
     # The terms of other inputs are constant here, and would only clutter the plot.
     shown = [j for j in range(design.size) if np.ptp(psi[:, j]) or (j == 0 and design.intercept)]
     shown = shown[:_MOST_CURVES]
     names = [design.terms[j] for j in shown]
-    alone = canvas.chart("basis")
     text = f"{counted(len(shown), 'basis function')}: {', '.join(names)}."
     alone.axes(axis, Axis(around(psi[:, shown], margin=0.12), "ψ(x)"), text)
     alone.lines("functions", "Basis functions", across.x, psi[:, shown].T, Style("ink", 0.7, 1.3))

@@ -1,47 +1,48 @@
 """The model as a distribution over curves: the prior covariance, and the equivalent kernel."""
 
-import numpy as np
-
 from blr_app.analysis import Analysis, needs
 from blr_app.analysis.axis_ranges import around
-from blr_app.analysis.kernels import Kernels, shades
+from blr_app.analysis.kernels import Kernels
 from blr_app.notes import Note
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number
-from blr_app.views.marks import input_axis
+from blr_app.views.marks import dots, input_axis
 
 NEEDS = (needs.conjugate, needs.posterior, needs.equal_noise)
+_QUICK_POLYGONS = 200
+_MOST_STEMS = 400
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
-    axis = input_axis(analysis)
-    kernels = Kernels(analysis, canvas.steady("span", axis.span))
+    axis, says = input_axis(analysis), canvas.chart("equivalent_kernel")
+    kernels = Kernels(analysis, canvas.steady("span", axis.span), rough=says.dragging)
+    before = canvas.steady("kernels", kernels)
     variables: dict[str, object] = {"controls": canvas.controls(analysis, "at"), "flat": None}
     if analysis.prior.flat:
         text = "A flat prior has no covariance."
         variables["flat"] = Note(text, "Use a normal prior", analysis.weak_prior)
     else:
-        variables["map"] = _map(canvas.chart("kernel_map"), axis, kernels)
+        intricate = len(before.prior_map[1].xs) > _QUICK_POLYGONS  # It waits for a drag to end.
+        chart = _map(canvas.chart("kernel_map"), axis, before if intricate else kernels)
+        _chosen(chart, kernels)
+        variables["map"] = chart
         variables["slice"] = _slice(canvas.chart("prior_kernel"), axis, kernels)
-    variables["equivalent"] = _equivalent(canvas.chart("equivalent_kernel"), axis, kernels)
+    variables["equivalent"] = _equivalent(says, axis, kernels)
     return variables | {"several": len(analysis.data.inputs) > 1}
 
 
 def _map(chart: Chart, axis: Axis, kernels: Kernels) -> Chart:
-    x, covariance = kernels.prior_grid
-    most = float(np.abs(covariance).max())
+    most, above, below = kernels.prior_map
     text = (
         f"The prior covariance of the curve's heights at two inputs, which reaches {number(most)}."
     )
     chart.axes(axis, Axis(axis.span, f"another {axis.label}", axis.ticks), text)
-    above, below = shades(x, covariance, most), shades(x, -covariance, most)
     label = f"Positive, up to {number(most, 3)}"
     chart.shapes("together", label, above.xs, above.ys, Style("prior", 0.13))
     if len(below.xs):
         chart.shapes("opposed", "Negative", below.xs, below.ys, Style("muted", 0.13))
-    _chosen(chart, kernels)
     return chart
 
 
@@ -62,9 +63,11 @@ def _equivalent(chart: Chart, axis: Axis, kernels: Kernels) -> Chart:
     chart.axes(axis, up, text, hold=False)
     _zero(chart)
     chart.line("equivalent", "Equivalent kernel", kernels.x, kernels.equivalent, Style("posterior"))
-    if len(x):
+    if 0 < len(x) <= _MOST_STEMS:
         chart.segments("stems", "", (x, x), (0, says), Style("ink", 0.35, 1))
-        chart.points("says", "Each point's say", x, says, Style("ink", 0.85, size=6))
+    if len(x):
+        size, alpha = dots(len(x))
+        chart.points("says", "Each point's say", x, says, Style("ink", alpha, size=min(size, 6)))
     _chosen(chart, kernels)
     return chart
 
@@ -75,6 +78,6 @@ def _zero(chart: Chart) -> None:
 
 def _chosen(chart: Chart, kernels: Kernels) -> None:
     at, (bottom, top) = kernels.at, chart.spans[1]
-    chart.segments("cut", "", (at, at), (bottom, top), Style("probe", width=1.5))
-    handle = Style("probe", marker="triangle", size=16)
+    chart.segments("cut", "", (at, at), (bottom, top), Style("probe", width=1.5, on_top=True))
+    handle = Style("probe", marker="triangle", size=16, on_top=True)
     chart.points("at", "Chosen x: drag it", at, bottom + (top - bottom) / 20, handle)

@@ -42,7 +42,7 @@ def settings(analysis: Analysis) -> list[str]:
 def data_axes(chart: Chart, analysis: Analysis, description: str) -> Section:
     up = Axis(section.spans(analysis)[1], analysis.data.target.name)
     span, _ = chart.axes(input_axis(analysis), up, description)
-    return Section(analysis, span)
+    return Section(analysis, span, rough=chart.dragging)
 
 
 def draw_points(chart: Chart, analysis: Analysis, points: Points) -> None:

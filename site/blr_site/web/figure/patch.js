@@ -10,8 +10,10 @@
 export function applyPatch(doc, { events, columns }) {
   if (events.length) doc.apply_json_patch({ events });
   for (const [id, packed] of Object.entries(columns)) {
-    const data = Object.fromEntries(Object.entries(packed).map(([k, v]) => [k, unpacked(v)]));
-    doc.get_model_by_id(id).setv({ data }, { sync: false, check_eq: false });
+    const source = doc.get_model_by_id(id);
+    const data = { ...source.data };
+    for (const [name, column] of Object.entries(packed)) data[name] = unpacked(column);
+    source.setv({ data }, { sync: false, check_eq: false });
   }
 }
 
