@@ -53,6 +53,20 @@ def test_the_first_picture_is_the_workers_first_reply(site_folder, run_at_start)
     assert reply == json.loads(asset(site_folder, "picture"))
 
 
+def test_the_first_figure_compiles_no_dataclass_and_a_new_one_still_works(run_at_start):
+    counts = run_at_start("""
+import dataclasses
+texts = []
+sys.addaudithook(lambda event, given: event == "compile" and texts.append(str(given[0])))
+entry.answer(json.dumps({"figure": 1, "action": "open", "state": ""}), None, None)
+count = lambda: sum("__create_fn__" in text for text in texts)
+at_start = count()
+new = dataclasses.make_dataclass("New", ["unheard_of"])(7)
+print(json.dumps([at_start, count(), repr(new)]))
+""")
+    assert counts == [0, 1, "New(unheard_of=7)"]
+
+
 def test_the_tour_misses_nothing_but_what_is_meant_to_wait(run_at_start):
     missed = run_at_start(
         """

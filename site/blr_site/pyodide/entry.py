@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from blr_site.pyodide import generated
 from blr_site.pyodide.paths import EXTRAS, LATER, WITH_EXTRAS
 
 
@@ -34,6 +35,7 @@ def start() -> None:
 @cache
 def _app() -> Callable[..., str]:
     gc.disable()  # What imports make lasts for good, so there is nothing to collect, now or later.
+    generated.reuse()
     try:
         from blr_app.runtime.worker import handle
     finally:

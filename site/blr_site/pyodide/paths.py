@@ -6,6 +6,8 @@ LATER = STANDARD + "later.txt"
 """The names of the modules in the bundle `later`, one a line."""
 EXTRAS = STANDARD + "extras.txt"
 """An empty file that comes with the bundle `extras`, and so tells that it is here."""
+GENERATED = STANDARD + "generated.marshal"
+"""The compiled methods of the dataclasses that the first figure defines."""
 WITH_EXTRAS = ("blr_app", "blr_core", "blr_tables", "contourpy", "html", "xml", "_markupbase")
 """Whatever these packages do not have at the start is in `extras`."""
 

@@ -1,13 +1,14 @@
 """Run the app at build time: for its bytecode, its first picture and the modules that it uses."""
 
 import json
+import marshal
 import sys
 from pathlib import Path
 
-from blr_site.pyodide import entry
+from blr_site.pyodide import entry, generated
 from blr_site.pyodide.archive import Files, pack, unpack
 from blr_site.pyodide.compiling import compiled
-from blr_site.pyodide.paths import PACKAGES
+from blr_site.pyodide.paths import GENERATED, PACKAGES
 
 FIRST_REQUEST = json.dumps({"figure": 1, "action": "open", "state": ""})
 
@@ -22,10 +23,11 @@ def _install(folder: str) -> Files:
 
 def first_picture(folder: str) -> None:
     """Compile the app, then answer the request that the worker will be sent first."""
-    Path(folder, "app").write_bytes(pack(_install(folder)))
+    files = _install(folder)
     reply = entry.answer(FIRST_REQUEST, None, lambda label, fraction: None)
     if error := json.loads(reply).get("error"):
         raise ValueError(f"The default figure does not open: {error}")
+    Path(folder, "app").write_bytes(pack(files | {GENERATED: marshal.dumps(generated.compiled)}))
     Path(folder, "picture").write_text(reply, "utf-8")
     Path(folder, "modules.json").write_text(json.dumps(sorted(sys.modules)))
 
