@@ -16,6 +16,8 @@ GROUPS = (
     "mixtures",
     "memory",
     "tables",
+    "formulas",
+    "interfaces",
     "lessons",
     "core",
     "peers",

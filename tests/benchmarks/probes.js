@@ -13,6 +13,7 @@ async function until(condition) {
 const figure = () => document.querySelector("blr-figure");
 const stockModels = () => [...pyodideWorker.jsdoc.all_models];
 
+window.until = until;
 window.probes = {
   ours: {
     /** When the first figure was on screen, and when Python had answered a change. */

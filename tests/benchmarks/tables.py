@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+import openpyxl
 from playwright.sync_api import sync_playwright
 
 from blr_site.build import tools
@@ -49,6 +50,15 @@ def write_table(path, rows):
     np.savetxt(path, np.column_stack([x, y]), "%.6f", ",", header=header, comments="")
 
 
+def write_workbook(path, csv):
+    book = openpyxl.Workbook(write_only=True)
+    sheet, (header, *lines) = book.create_sheet(), csv.read_text().split()
+    sheet.append(header.split(","))
+    for line in lines:
+        sheet.append([float(cell) for cell in line.split(",")])
+    book.save(path)
+
+
 def peak_gigabytes(page):
     """The most that any page's process, with its worker, has held."""
     session = page.context.browser.new_browser_cdp_session()
@@ -69,13 +79,17 @@ def frames(page):
     return {name: median(one["frames"] for one in drags[name]) for name in SLIDERS}
 
 
+def load_file(page, path):
+    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<input id=pick type=file>')")
+    page.locator("#pick").set_input_files(path)
+    return page.locator("#pick").evaluate(_LOAD)
+
+
 def load(app, path, rows):
     with app.visit() as page:
         page.evaluate("probe.start()")
         few = frames(page) if rows == LARGE else {}
-        page.evaluate("document.body.insertAdjacentHTML('beforeend', '<input id=pick type=file>')")
-        page.locator("#pick").set_input_files(path)
-        found = page.locator("#pick").evaluate(_LOAD)
+        found = load_file(page, path)
         assert found["n"] == rows
         if rows == SMALL:  # Only a visit's first file waits for the readers to be fetched.
             page.evaluate("document.querySelector('blr-figure').set({scenario: 'line'})")
@@ -95,6 +109,9 @@ def rows():
                 measure = partial(load, path=folder / "table.csv", rows=count)
                 (found[count],) = medians(measure, App("ours", server, run))
                 if count == SMALL:
+                    write_workbook(folder / "table.xlsx", folder / "table.csv")
+                    measure = partial(load, path=folder / "table.xlsx", rows=count)
+                    (workbook,) = medians(measure, App("ours", server, run))
                     loadtxt = float(
                         tools.run_python("time loadtxt", _LOADTXT, folder, library(), {})
                     )
@@ -106,6 +123,12 @@ def rows():
             f"{small[key]:.2f} s",
             f"numpy.loadtxt {loadtxt:.2f} s",
             f"{small[key] / allowed:.0%} of 3 × loadtxt + 1 s (target 100%)",
+        )
+        yield (
+            "the same from xlsx",
+            f"{workbook[key]:.2f} s",
+            f"CSV {small[key]:.2f} s",
+            f"{workbook[key] / small[key]:.1f}× as long (target 3×)",
         )
     yield (
         f"the same with {LARGE:,} rows",

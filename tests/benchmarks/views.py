@@ -61,6 +61,19 @@ def rows():
                 f"worst {found[worst]} ({', '.join(worst[1 : 3 - default])})",
                 f"(target {target})",
             )
+    for what in ("slider", "point"):
+        light, heavy = (
+            {tab: count for (moved, name, tab), count in frames.items() if (moved, name) == case}
+            for case in ((what, "line"), (what, "mauna_loa"))
+        )
+        ratios = {tab: heavy[tab] / light[tab] for tab in heavy}
+        worst = min(ratios, key=ratios.get)
+        yield (
+            f"dragging a {what}: frames in mauna_loa against line, with the same view open",
+            f"median {statistics.median(ratios.values()):.2f}",
+            f"worst {ratios[worst]:.2f} ({worst}: {heavy[worst]} against {light[worst]})",
+            "(target 0.85)",
+        )
     slowest = max(opening, key=opening.get)
     for what, time in (
         ("median", statistics.median(opening.values())),
