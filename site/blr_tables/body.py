@@ -182,7 +182,7 @@ class Body:
 
     def _drop_footer(self) -> None:
         """Drop the closing rows that hold no values, or values after a label such as "Source:"."""
-        while any(kind in VALUES for kind in self.layout.kinds) and self._held[not self.n_rows :]:
+        while self.layout.has_values and self._held[not self.n_rows :]:
             row = Row(self._held[-1][0], [text_of(cell) for cell in self._held[-1][1]])
             hits, misses = self.layout.compare(row)
             if hits and not (row.filled[0].endswith(":") or (misses and ": " in row.filled[0])):

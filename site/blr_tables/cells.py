@@ -6,6 +6,7 @@ of a million cells has a few dozen shapes. Patterns are matched against those, n
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -128,9 +129,10 @@ def is_currency(unit: str) -> bool:
     return re.fullmatch(_CURRENCY, unit) is not None
 
 
-def kind_of(cell: str) -> str:
-    """Return one of `VALUES`, "text", or "" for a cell that gives no value of its own."""
-    return _kind_of_shape(shape_of(plain(cell[:200])))
+def kinds_of(cells: Iterable[str]) -> tuple[str, ...]:
+    """Return for each cell one of `VALUES`, "text", or "" if it gives no value of its own."""
+    lines = "".join([cell[:200].replace("\n", "\v") + "\n" for cell in cells])
+    return tuple(map(_kind_of_shape, shape_of(plain(lines)).split("\n")[:-1]))
 
 
 @lru_cache(maxsize=4096)

@@ -138,7 +138,7 @@ def read_as(cells: Cells, name: str) -> Column:
     seconds = cells.read(cells.stamps, lambda t, s: dates.read_seconds(t, cells.stamps[s], name))
     values = dates.decimal_years(seconds)
     if not np.isnan(numbers).all():
-        values = np.where(np.isnan(values), dates.read_compact(numbers), values)
+        values = np.where(np.isnan(values), dates.read_compact(numbers, name == "ymd"), values)
     return Column(cells.name, "date", values, format=name)
 
 

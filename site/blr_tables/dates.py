@@ -150,8 +150,10 @@ def read_clock(text: str) -> float:
     return (first + parts) * (-1 if text[0] == "-" else 1) if max(rest) < 60 else np.nan
 
 
-def read_compact(numbers: Floats) -> Floats:
-    """Return numbers such as 20240131 and 202401 as decimal years."""
+def read_compact(numbers: Floats, dotted: bool) -> Floats:
+    """Return numbers such as 20240131, 202401 and, if `dotted`, 2024.01 as decimal years."""
+    if dotted:
+        numbers = np.where(numbers < 3000, np.round(100 * numbers.clip(0, 3000), 6), numbers)
     whole = np.where((numbers > 0) & (numbers < 1e8) & (numbers == np.floor(numbers)), numbers, 0)
     digits = np.where(whole < 1e6, 100 * whole + 1, whole).astype(np.int64)
     return decimal_years(_midnight(digits // 10_000, digits // 100 % 100, digits % 100))

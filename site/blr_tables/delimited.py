@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import numpy as np
 
 from blr_tables import limits
 from blr_tables.body import FOOT, Body, block_rows, too_many_cells, turned
-from blr_tables.bulk import plan_bulk
+from blr_tables.bulk import Bulk
 from blr_tables.cells import VALUES
 from blr_tables.errors import NotATable, TableError
 from blr_tables.layout import Layout, Row
@@ -53,7 +53,7 @@ def read_delimited(
                 if len(row.cells) < layout.width and layout.is_data(row):
                     body.note(_SHORT, row)
         if bulk is None and done < len(lines) and body.n_rows:
-            bulk = plan_bulk(body, separator, options.formats)
+            bulk = Bulk(body, separator, options.formats)
         progress(done / len(lines))
     return body, separator
 
@@ -64,7 +64,7 @@ def _lines(text: str) -> list[str]:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n")
     lines[0] = lines[0].lstrip("\ufeff")
-    while lines and not lines[-1].strip("\x1a\0 \t"):
+    while lines and not lines[-1].strip("\x1a \t,;"):
         lines.pop()
     if not lines:
         raise TableError("The file is empty.")
@@ -112,6 +112,6 @@ def _check_names_suffice(lines: Sequence[str], layout: Layout, named: int) -> No
         thousands = all(re.search(r"\d,\d{3}\b", line) for line in data)
         named -= thousands or not any("." in line for line in data)
     if any(kind in VALUES or layout.row_names for kind in layout.kinds[named:]):
-        for row in map(Row, numbers, rows):
+        for row in takewhile(lambda row: not layout.is_heading(row), map(Row, numbers, rows)):
             if len(row.cells) > named:
                 raise too_many_cells(row, named)

@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from blr_tables import dates
-from blr_tables.cells import DITTOS, PLUS_MINUS, UNDETECTED, UNIT, kind_of
+from blr_tables.cells import DITTOS, PLUS_MINUS, UNDETECTED, UNIT, kinds_of
 from blr_tables.columns import NUMBER_FORMATS, Cells, n_read, read_as
 from blr_tables.questions import Interview, treat
 from blr_tables.table import Column, Indices, counted, quoted
 
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])", re.IGNORECASE)
+_RATIO = re.compile(r" *1:([1-9]|[1-9][05]|12|16|32|64|\d{3,}) *")
 _SAMPLES = 8
 
 
@@ -62,7 +63,7 @@ def _without_dittos(cells: Cells) -> tuple[Cells, list[str]]:
 def _split(cells: Cells) -> list[Cells]:
     """Make two columns of cells like 2.1 ± 0.2."""
     sample = cells.texts[:: len(cells.texts) // 500 + 1]
-    if not any(PLUS_MINUS.search(text) and kind_of(text) == "number" for text in sample):
+    if "number" not in kinds_of(filter(PLUS_MINUS.search, sample)):
         return [cells]
     pairs = [[*PLUS_MINUS.split(text, 1), ""] for text in cells.written()]
     values = Cells(cells.name, cells.numbers, [pairs[row][0] for row in cells.places.tolist()])
@@ -86,7 +87,7 @@ def _choose(talk: Interview, shown: set[str], separator: str | None) -> Column:
     numbers = {*cells.numerals, *filter(UNDETECTED.fullmatch, cells.groups)}
     if 2 * (cells.count(numbers) + cells.n_stored) < present or _are_labels(cells, numbers):
         return read_as(cells, "text")
-    return _numbers(talk, shown, separator)
+    return _maybe_dates(talk, _numbers(talk, shown, separator))
 
 
 def _are_labels(cells: Cells, numbers: set[str]) -> bool:
@@ -110,7 +111,7 @@ def _numbers(talk: Interview, shown: set[str], separator: str | None) -> Column:
         return read_as(cells, min(cells.proofs))
     shapes = [shape[form.digits] for shape, form in cells.numerals.items()]
     if not any(form.marks for form in cells.numerals.values()):
-        return _whole_numbers(talk, read_as(cells, "point"))
+        return read_as(cells, "point")
     readings, usual = {name: read_as(cells, name) for name in NUMBER_FORMATS}, ""
     commas, points = (any(mark in shape for shape in shapes) for mark in ",.")
     if commas and points:
@@ -128,20 +129,24 @@ def _numbers(talk: Interview, shown: set[str], separator: str | None) -> Column:
     return talk.ask("holds {cell}. Is that mark for decimals or thousands?", readings, usual=usual)
 
 
-def _whole_numbers(talk: Interview, column: Column) -> Column:
-    """Take them for dates if all are like 20240131 or 202401, or are day counts named "date"."""
-    values = column.values[np.isfinite(column.values)]
-    if column.unit or not len(values):
+def _maybe_dates(talk: Interview, column: Column) -> Column:
+    """Look at numbers that are all like 20240131, 202401 or 2024.01, or are named "date"."""
+    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    if column.unit or talk.questions:
         return column
-    low, high = values.min(), values.max()
-    days = low > 1800_00_00 and high < 2101_00_00
-    months = low > 1800_00 and high < 2101_00 and len(np.unique(values)) >= 4
-    if (days or months) and np.isfinite(dates.read_compact(values)).all():
-        name = "ymd"
-    elif low > 10_000 and high < 75_000 and _DATE_NAME.search(column.name):
-        name = "serial"
+    named, scale = _DATE_NAME.search(column.name), 10_000 if low > 1e7 else 100 if low > 1e5 else 1
+    if named and 10_000 < low <= high < 75_000:  # Other programs count from 1858, 1960 or 1970.
+        name, sure = "serial", 30_000 < low <= high < 50_000
+    elif 1800 * scale < low <= high < 2101 * scale and (scale > 1 or low % 1):
+        values = column.values[np.isfinite(column.values)]
+        if not np.isfinite(dates.read_compact(values, dotted=True)).all():
+            return column
+        name, sure = "ymd", scale > 100 or (scale > 1 and bool(named or len(set(values)) >= 8))
     else:
         return column
+    if not sure:
+        readings = {column.format: column, name: read_as(talk.cells, name)}
+        return talk.ask("holds {cell}. Is that a number or a date?", readings)
     talk.notes.append(f"The numbers in {talk.name} were read as dates.")
     return _dates(talk, set()) if name == "ymd" and talk.cells.stamps else read_as(talk.cells, name)
 
@@ -191,7 +196,10 @@ def _times(talk: Interview) -> Column:
     if any("." in shape or "," in shape for shape in short):  # Only seconds have decimals.
         return readings["minutes"]
     if len(short) == len(cells.clocks):
-        return read_as(cells, "clock")
+        readings = {"clock": read_as(cells, "clock")}
+        if all(_RATIO.fullmatch(text) for _, texts in cells.groups.values() for text in texts):
+            readings["text"] = read_as(cells, "text")
+        return talk.ask("holds {cell}. Is that a time, or a ratio that names a group?", readings)
     rows, values = cells.where(short), readings["hours"].values
     race = np.fmax.reduce(values[~rows]) < 24 < np.fmax.reduce(values[rows]) < 60
     text = "holds {cell} among times with three parts. Is that minutes or hours?"
@@ -202,7 +210,7 @@ def _finished(talk: Interview, column: Column, row_numbers: Indices) -> Column:
     cells, unreadable = talk.cells, column.unreadable
     if len(unreadable):
         cell = cells.cell(unreadable[0])
-        like = " like the others" if kind_of(cell) != "text" else ""
+        like = " like the others" if kinds_of([cell]) != ("text",) else ""
         where = f"Row {row_numbers[unreadable[0]]} of {talk.name} holds {quoted(cell)}"
         column = replace(column, problem=f"{where}, which is not a {column.kind}{like}.")
     if column.format in ("clock", "hours", "minutes", "day"):

@@ -51,7 +51,7 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
     start = first.number
     for row in reversed([row for row in body if row.number < start]):
         start -= row.number == start - 1 and bool(layout.compare(row)[0] or header == 0)
-    found = [] if header == 0 else _candidates(_headings(layout, body, core[-1].number))
+    found = [] if header == 0 else _headings(layout, body, core[-1].number)
     if not found and header is None:
         found = _header_near(layout, first, rows, core, spaced)
     if not found:
@@ -107,44 +107,44 @@ def _usual_kinds(rows: Sequence[Row], spaced: bool) -> tuple[str, ...]:
 
 
 def _headings(layout: Layout, rows: Sequence[Row], last: int) -> list[Row]:
-    """Return the rows of words that head the data, and not a stray one in their midst."""
-    if not any(kind in VALUES for kind in layout.kinds):
+    """Return the rows of words that could be the names, of this table or of an earlier one."""
+    if not layout.has_values:
         return [row for row in rows if len(row.filled) >= min(2, layout.width)][:1]
+    earlier: list[Row] = []
     found: list[Row] = []
-    hits: list[int] = []  # For each row of data directly above.
-    unbroken, n_data = False, 0  # Since the last heading.
+    unbroken, n_data, streak = False, 0, 0  # Since the last heading, and directly above the row.
     for above, row in pairwise([Row(-1, ()), *(row for row in rows if row.number < last)]):
-        touching = above.number == row.number - 1
-        unbroken, n_data = unbroken and touching, n_data + layout.is_data(above)
-        hits = [*hits, layout.compare(above)[0]] if touching and layout.is_data(above) else []
-        if not layout.is_heading(row) or len(hits) >= 3 or max(hits, default=0) >= 2:
-            continue
+        touching, data = above.number == row.number - 1, layout.is_data(above)
+        unbroken = unbroken and touching
+        n_data += data or above.n_values > 1
+        streak = streak + 1 if touching and data else 0
+        if not layout.is_heading(row) or streak > 2 or (streak and layout.compare(above)[0] > 1):
+            continue  # Words in the midst of data are no names.
         if found and len(found[-1].filled) == 2 and _DETAIL.fullmatch(found[-1].filled[0]):
             found.pop()
         if found and (found[0].filled == row.filled or layout.says_lost(row, 1 if unbroken else 2)):
             continue
-        # Across a blank row, an earlier heading is a rival only if it has data of its own.
-        found, unbroken, n_data = [*found[-9:], row] if unbroken or n_data > 1 else [row], True, 0
-    return found
+        if not unbroken:  # Across a blank row, a heading is a rival only if it has data of its own.
+            earlier, found = earlier[-9:] + (found if n_data > 1 else []), []
+        found, unbroken, n_data = _better(found[-9:], row), True, 0
+    return earlier + found
 
 
-def _candidates(headings: Sequence[Row]) -> list[Row]:
+def _better(best: list[Row], row: Row) -> list[Row]:
     """Keep the rows with the most names, apart from units and descriptions under a full row."""
-    best: list[Row] = []
-    for row in headings:
-        names, most = len(set(row.filled)), len(set(best[0].filled)) if best else 0
-        text = "".join(row.filled)
-        wordy = best and re.search("[ {]", text) and len(text) > 1.5 * len("".join(best[0].filled))
-        if not best or (names > most and not _is_units(row)):
-            best = [row]
-        elif names == most and not (wordy or _is_units(row) or row.n_values > best[0].n_values):
-            best.append(row)
-    return best
+    if not best or _is_units(row):
+        return best or [row]
+    names, most = len(set(row.filled)), len(set(best[0].filled))
+    if names != most:
+        return [row] if names > most else best
+    text = "".join(row.filled)
+    wordy = re.search("[ {]", text) and len(text) > 1.5 * len("".join(best[0].filled))
+    return best if wordy or row.n_values > best[0].n_values else [*best, row]
 
 
 def _may_be_data(layout: Layout, row: Row, first: Row) -> bool:
     """Whether the row has something of the data about it. Names reach links, and data must not."""
-    if not any(kind in VALUES for kind in layout.kinds):
+    if not layout.has_values:
         return False
     if row is first:  # Numbers as names are plain only if they are years, or stand over an index.
         years = sum(map(bool, map(_YEAR, row.cells))) == row.n_values

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from blr_tables.cells import VALUES, kind_of, shape_of, tidy
+from blr_tables.cells import VALUES, kinds_of, shape_of, tidy
 from blr_tables.table import Question
 
 _RULE = re.compile(r"(?=[-=+:|_ ]+$).*[-=_]{3}.*|```\w*")
@@ -28,7 +28,7 @@ class Row:
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:
-        return tuple(map(kind_of, self.cells))
+        return kinds_of(self.cells)
 
     @cached_property
     def filled(self) -> list[str]:
@@ -36,7 +36,7 @@ class Row:
 
     @cached_property
     def n_values(self) -> int:
-        return sum(kind in VALUES for kind in self.kinds)
+        return sum(map(self.kinds.count, VALUES))
 
     @property
     def is_blank(self) -> bool:
@@ -73,6 +73,10 @@ class Layout:
     @property
     def width(self) -> int:
         return len(self.kinds)
+
+    @property
+    def has_values(self) -> bool:
+        return not set(VALUES).isdisjoint(self.kinds)
 
     def compare(self, row: Row) -> tuple[int, int]:
         """Count the columns of values in which the row has such a value, and something else."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from blr_tables.cells import MISSING_TEXT, UNDETECTED, kind_of, numeral, shape_of
+from blr_tables.cells import MISSING_TEXT, UNDETECTED, kinds_of, numeral, shape_of
 from blr_tables.columns import NUMBER_FORMATS, Cells, read_groups, read_numbers
 from blr_tables.table import FORMATS, TREATMENTS, Column, Mask, Question, counted, quoted
 
@@ -94,7 +94,7 @@ def _odd_cells(talk: Interview, column: Column) -> Column:
         readings["bare"] = replace(bare, unreadable=np.flatnonzero(filled & np.isnan(bare.values)))
     others = odd & ~cells.where(cells.stamps if column.kind == "date" else ())
     texts = [cells.cell(row) for row in np.flatnonzero(others)[:1000].tolist()]
-    slips = all(kind_of(text) == "text" for text in texts)
+    slips = set(kinds_of(texts)) <= {"text"}
     rare = slips and odd.sum() <= max(1, filled.sum() // 20) and len(set(texts)) == len(texts)
     text = f"holds {{cell}}, which is not a {column.kind} like the others ({{count}}). What now?"
     if talk.format or rare:

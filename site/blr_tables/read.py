@@ -85,8 +85,9 @@ def _assemble(body: Body, about: Table, options: Options, progress: Progress) ->
     def columns(kept: Indices | None, progress: Progress) -> list[Column]:
         sources, found = [partial(cells, j, kept) for j in range(layout.width)], {}
         for j, read in understand(sources, rows, about.separator, options.formats):
-            filled = named[j] or n_read(read[0]) or read[0].question
-            found[j] = [replace(c, unit=c.unit or units[j].strip("()[]")) for c in read if filled]
+            if unit := units[j].strip("()[]"):
+                read = [replace(column, unit=column.unit or unit) for column in read]
+            found[j] = read if named[j] or n_read(read[0]) or read[0].question else []
             progress(len(found) / layout.width)
         return [column for position in sorted(found) for column in found[position]]
 

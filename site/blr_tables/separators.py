@@ -101,16 +101,22 @@ def find_separator(
     present = {name for name, delimiter in DELIMITERS.items() if delimiter in head} | {"none"}
     if " " in head or "\t\t" in head:
         present |= {"space", "aligned"} if "  " in head or "\t" in head else {"space"}
-    trials, errors = [], []
+    trials, scores, errors = [], [], []
     for name in [chosen] if chosen else filter(present.__contains__, SEPARATORS):
         try:
-            trials.append((name, *_try(lines, stop, name, header)))
+            rows, layout = _try(lines, stop, name, header)
         except TableError as error:
             errors.append(error)
-    scores = [_score(*trial) for trial in trials]
-    most = max((count for count, _ in scores), default=0)
+            continue
+        count, rank = _score(name, rows, layout)
+        whole = count == len(rows) - 1 and {len(row.cells) for row in rows} == {layout.width}
+        if whole and rank[0] == 2 and not (name == "space" and "aligned" in present):
+            return name, rows, layout  # Names over rows of data, all equally wide.
+        trials.append((name, rows, layout))
+        scores.append((count, rank))
     if errors and not any(rank[0] > 0 for _, rank in scores):
         raise errors[0]
+    most = max(count for count, _ in scores)
     best = max(range(len(trials)), key=lambda i: (scores[i][0] >= 0.7 * most, scores[i][1]))
     return trials[best]
 

@@ -86,7 +86,7 @@ def _last_is_sum(columns: Sequence[Column], numbers: Sequence[Floats], totals: M
     agree = _agree(np.array([values[-1] for values in filled]), sums)
     # 0, 1, 2, 3 also ends in its sum, so a short or partly matching row needs a blank as well.
     blank = any(np.isnan(c.values[-1]) and not np.isnan(c.values[:-1]).any() for c in columns)
-    if blank:
+    if blank or np.isnan(columns[0].values[-1]):
         return bool(agree.any() and 2 * agree.sum() >= len(agree))
     return bool(len(totals) > 6 and len(agree) > 1 and agree.all())
 

@@ -143,7 +143,7 @@ def _columns(rows: Sequence[Sequence[Any]]) -> list[Sequence[Cell]]:
         if set(map(type, cells)) != {float}:
             dates = (cell for cell in cells if isinstance(cell, datetime.date))
             early = all((date.year, date.month) < (1900, 3) for date in dates)
-            columns[j] = [_cell(cell, early) for cell in cells]
+            columns[j] = [cell if type(cell) is float else _cell(cell, early) for cell in cells]
     return columns
 
 

@@ -81,6 +81,7 @@ def test_each_way_of_saving_gives_the_same_table(form):
         ("who,y\na,lost\nb,4\nc,5", {"who": ["a", "b", "c"], "y": [None, 4, 5]}),
         ("Report,Sales\nYear,2024\nwho,y\na,1\nb,2", {"who": ["a", "b"], "y": [1, 2]}),
         ("class,n\n1A,5\n1B,6\n2A,7", {"class": ["1A", "1B", "2A"], "n": [5, 6, 7]}),
+        ("x,y\n1,2\nNA,4\n5,8\n,14", {"x": [1, None, 5], "y": [2, 4, 8]}),
         ("a,b\nu,v\nw,z", {"a": ["u", "w"], "b": ["v", "z"]}),
     ],
 )

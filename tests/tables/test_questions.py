@@ -8,6 +8,8 @@ from .contents import contents
 from .test_formats import decimal_year, table_of
 
 AGES = ["21", "34", "28", "40"]
+RATIOS = ["1:10", "1:20", "1:100"]
+MONTHS = [decimal_year(2012, 5, 1), decimal_year(1988, 10, 1)]
 
 
 @pytest.mark.parametrize(
@@ -37,6 +39,9 @@ AGES = ["21", "34", "28", "40"]
             },
         ),
         (["30 Dec", "31 Dec", "2 Jan"], {"restart": [364, 365, 2], "onward": [364, 365, 367]}),
+        (RATIOS, {"clock": [7 / 6, 4 / 3, None], "text": RATIOS}),
+        (["201205", "198810"], {"point": [201205, 198810], "ymd": MONTHS}),
+        (["2012.05", "1988.1"], {"point": [2012.05, 1988.1], "ymd": MONTHS}),
         (["9:30", "9:45:00"], {"minutes": [9.5, 585], "hours": [9.5, 9.75]}),
         (["Jan 20", "Feb 20"], {"day": [20, 51], "ymd": [2020, decimal_year(2020, 2, 1)]}),
         (["Bb", "bb", "BB", "bb"], {"merge": ["bb"] * 4, "apart": ["Bb", "bb", "BB", "bb"]}),
@@ -98,6 +103,17 @@ def test_what_the_file_settled_can_be_overruled():
     assert read(["1st", "2nd"], "point") == [1, 2]
 
 
+def test_six_digits_are_months_unasked_if_they_are_many_or_are_named_so():
+    many = table_of([f"2023{month:02}" for month in range(1, 9)]).column("v")
+    named = read_text("date,y\n202301,5").column("date")
+    assert [(each.values[0], each.question) for each in (many, named)] == [(2023, None)] * 2
+
+
+def test_a_count_of_days_that_may_start_from_another_year_is_asked_about():
+    text = "date,y\n19723,1"  # 2024 as R counts, and 1953 as a spreadsheet does.
+    assert list(read_text(text).column("date").question.answers) == ["point", "serial"]
+
+
 def test_months_with_short_years_need_no_question():
     assert contents(table_of(["Dec-19", "Jan-20", "Feb-20", "Mar-20"]))["v"][1] == 2020
 
@@ -143,6 +159,13 @@ def test_a_longer_second_table_does_not_displace_the_first_unasked():
     assert list(read_text(text).question.answers) == [1, 5]
     assert contents(read_text(text, header=1)) == {"x": [1, 2], "y": [2, 3]}
     assert contents(read_text(text, header=5)) == {"u": [1, 2, 3], "v": [5, 7, 9]}
+
+
+@pytest.mark.parametrize("first", ["x,y\n1,2\n2,3", "who,x,y\na,1,2\nb,2,3"])
+def test_nor_does_a_second_table_with_other_columns(first):
+    text = f"{first}\n\nu,v,w\n1,5,2\n2,7,4\n3,9,1"
+    assert list(read_text(text).question.answers) == [1, 5]
+    assert contents(read_text(text, header=1))["y"] == [2, 3]
 
 
 def test_a_first_row_at_detection_limits_is_data():
