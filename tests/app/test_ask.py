@@ -93,3 +93,14 @@ def test_an_absurd_prior_draws_absurd_curves():
     slopes = [np.polyfit(x, y, 1)[0] for x, y in zip(curves["xs"], curves["ys"], strict=True)]
     assert stats.kstest(slopes, stats.norm(50, 10).cdf).pvalue > 0.01
     assert driver.plots()["before"].y_range.end > 20 * KIDS.kid_score.max()
+
+
+@pytest.mark.parametrize(("code", "name"), [(0, "308"), (1, "309"), (-1, "a new one")])
+def test_a_question_names_the_group_that_it_is_about(code, name):
+    driver, _ = answer_of(f"scenario=sleepstudy&ask=above&at=5,{code}")
+    assert f"at Days = 5, Subject = {name} is" in sentence(driver)
+
+
+def test_a_date_reads_as_a_date_in_each_sentence():
+    driver, _ = answer_of("scenario=mauna_loa&ask=above")
+    assert driver.html().count("date = 2005-01-01") == 2

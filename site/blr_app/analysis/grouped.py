@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from blr_app.analysis import answer, section
 from blr_app.analysis.analysis import Analysis
+from blr_app.analysis.cases import named
 from blr_app.data.dataset import Array, Dataset
-from blr_app.ui.wording import level_name, number
 
 MOST_COLOURS = 6
 MOST_WITH_BANDS = 12
@@ -32,13 +32,6 @@ def values_of(analysis: Analysis, which: int) -> Array:
     """Return the values that a discrete input takes, in order."""
     levels = analysis.data.inputs[which].levels
     return np.arange(len(levels), dtype=float) if levels else np.array(analysis.data.ranges[which])
-
-
-def named(analysis: Analysis, which: int, value: float) -> str:
-    variable = analysis.data.inputs[which]
-    if variable.levels:
-        return level_name(variable.levels, value)
-    return number(variable.from_model(value), 6)
 
 
 def _groups(analysis: Analysis) -> list[int]:

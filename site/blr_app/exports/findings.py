@@ -8,13 +8,13 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, Note, answer, groups, ranking
 from blr_app.analysis.answer import Summaries
+from blr_app.analysis.cases import settings
 from blr_app.analysis.estimates import Estimates
 from blr_app.analysis.ranking import Ranked
 from blr_app.data.dataset import Array, Variable
 from blr_app.state.names import ASSUMPTIONS
 from blr_app.state.scale_priors import FAMILIES, parts, text_of
 from blr_app.ui import screen
-from blr_app.views.marks import settings
 from blr_core.diagnostics.residuals import Examination, Outcome, examine
 from blr_core.inference import effects, gibbs
 from blr_core.inference.sensitivity import Widened, sensitivity
@@ -142,8 +142,7 @@ class Findings:
 
     @property
     def held_for_groups(self) -> list[str]:
-        place = groups.place(self.analysis)
-        return [text for j, text in enumerate(settings(self.analysis)) if j != place]
+        return settings(self.analysis, but=groups.place(self.analysis))
 
     @cached_property
     def widened(self) -> list[Widened]:

@@ -6,11 +6,10 @@ import numpy as np
 
 from blr_app.analysis import Analysis, Undefined, needs
 from blr_app.analysis.axis_ranges import around
+from blr_app.analysis.cases import settings
 from blr_app.analysis.question import Answer, Question
-from blr_app.data.dataset import Array
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
-from blr_app.ui.controls.picture import case_boxes
 from blr_app.ui.style import Colour, Style
 from blr_app.ui.wording import number, percent
 
@@ -37,8 +36,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
             "lacking": undefined.note,
             "controls": canvas.controls(analysis, *usable),
         }
-    case, along = _described(analysis, analysis.at), ""
-    other = _described(analysis, question.versus) if kind == "difference" else case
+    case, along = settings(analysis), ""
+    other = settings(analysis, question.versus) if kind == "difference" else case
     if kind in ("slope", "input"):
         along = data.inputs[question.along].column
         if kind == "input" or (analysis.straight and not data.inputs[question.along].logged):
@@ -65,14 +64,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "contradiction": next(iter(analysis.fit.contradictions), None),
         "chart": _density(canvas.chart("asked"), analysis, answer, name),
     }
-
-
-def _described(analysis: Analysis, case: Array) -> list[str]:
-    return [
-        f"{box.label} = "
-        + (box.levels[int(box.value)] if box.levels else box.text or number(box.value, 6))
-        for box in case_boxes(analysis, case)
-    ]
 
 
 def _density(chart: Chart, analysis: Analysis, answer: Answer, name: str) -> Chart:

@@ -4,12 +4,13 @@ import numpy as np
 
 from blr_app.analysis import Analysis, Note
 from blr_app.analysis.axis_ranges import around
+from blr_app.analysis.cases import settings
 from blr_app.analysis.section import Section
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis
 from blr_app.ui.style import Style
 from blr_app.ui.wording import number
-from blr_app.views.marks import input_axis, settings
+from blr_app.views.marks import input_axis
 from blr_core.inference.prior_draws import prior_draws
 
 _CURVES = 40
@@ -52,5 +53,5 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "seen": data.ranges[-1] if len(data) else None,
         "flat": [term for term in flat if term != "intercept"],
         "centred": "intercept" in flat,
-        "held": [text for j, text in enumerate(settings(analysis)) if j != analysis.state.effect],
+        "held": settings(analysis, but=analysis.state.effect),
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.axis_ranges import around
+from blr_app.analysis.cases import settings
 from blr_app.analysis.normal_noise import with_normal_noise
 from blr_app.analysis.section import Points, Section
 from blr_app.data import editing
@@ -12,7 +13,7 @@ from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Style
 from blr_app.ui.wording import counted, number, percent
-from blr_app.views.marks import data_axes, draw_points, settings
+from blr_app.views.marks import data_axes, draw_points
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:

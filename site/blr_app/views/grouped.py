@@ -6,7 +6,8 @@ import numpy as np
 
 import blr_core as blr
 from blr_app.analysis import Analysis, plotted, section
-from blr_app.analysis.grouped import MOST_WITH_BANDS, Curve, Grouped, named, values_of
+from blr_app.analysis.cases import named
+from blr_app.analysis.grouped import MOST_WITH_BANDS, Curve, Grouped, values_of
 from blr_app.analysis.normal_noise import with_normal_noise
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Marker, Style

@@ -7,11 +7,11 @@ import numpy as np
 
 from blr_app.analysis import Analysis, groups, needs
 from blr_app.analysis.axis_ranges import around
+from blr_app.analysis.cases import settings
 from blr_app.analysis.estimates import Estimates
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
-from blr_app.views.marks import settings
 from blr_app.views.scales import draw_scale
 from blr_core.inference.scale import TabulatedScale
 
@@ -57,7 +57,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "rows": fit.groups.counts[codes].tolist(),
         "found": found,
         "untold": bool(np.isnan(found["none"].mean).any()),
-        "held": [text for j, text in enumerate(settings(analysis)) if j != place],
+        "held": settings(analysis, but=place),
         "known": variable.levels[known],
         "curve": Estimates.of(analysis.curve(cases), state.level),
         "new": Estimates.of(analysis.predict(cases), state.level),

@@ -3,10 +3,9 @@
 import numpy as np
 
 from blr_app.analysis import Analysis, answer
-from blr_app.analysis.grouped import named
+from blr_app.analysis.cases import named, settings
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.wording import number
-from blr_app.views.marks import settings
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:

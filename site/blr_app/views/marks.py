@@ -8,7 +8,6 @@ from blr_app.data.dataset import Array
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.date_ticks import date_ticks
 from blr_app.ui.style import Style
-from blr_app.ui.wording import level_name, number
 
 
 def input_axis(analysis: Analysis) -> Axis:
@@ -29,14 +28,6 @@ def calendar_ticks(analysis: Analysis, name: str, span: Span) -> dict[float, str
     table = analysis.source.table
     dated = table and name in table.names and table.column(name).kind == "date"
     return date_ticks(span) if dated else None
-
-
-def settings(analysis: Analysis) -> list[str]:
-    """Say where each input stands for the prediction, as in "species = Adelie"."""
-    return [
-        f"{v.column} = {level_name(v.levels, x) if v.levels else number(v.from_model(x), 6)}"
-        for v, x in zip(analysis.data.inputs, analysis.at, strict=True)
-    ]
 
 
 def data_axes(chart: Chart, analysis: Analysis, description: str) -> Section:

@@ -1,8 +1,8 @@
 """One plain sentence that says what the picture shows."""
 
 from blr_app.analysis import Analysis
+from blr_app.analysis.cases import settings
 from blr_app.ui.canvas import Canvas
-from blr_app.views.marks import settings
 
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
