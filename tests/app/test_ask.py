@@ -104,3 +104,53 @@ def test_a_question_names_the_group_that_it_is_about(code, name):
 def test_a_date_reads_as_a_date_in_each_sentence():
     driver, _ = answer_of("scenario=mauna_loa&ask=above")
     assert driver.html().count("date = 2005-01-01") == 2
+
+
+BIRDS = pd.read_csv(PENGUINS)
+GENTOO_LESS_CHINSTRAP = (
+    "scenario=penguins&formula=body_mass_g ~ flipper_length_mm %2B species&prior_sd=flat"
+    "&at=210,2&versus=195,1"
+)
+
+
+@pytest.mark.parametrize(
+    ("changes", "formula", "rows"),
+    [
+        ({"where": 'species != "Adelie"'}, "body_mass_g ~ flipper_length_mm + species", "Adelie"),
+        ({"target": "bill_length_mm"}, "bill_length_mm ~ flipper_length_mm + species", ""),
+        *(
+            ({"formula": f"body_mass_g ~ {terms}"}, f"body_mass_g ~ {terms}", "")
+            for terms in (
+                "bill_depth_mm + species + flipper_length_mm",
+                "log(flipper_length_mm) * species",
+                "species",
+            )
+        ),
+    ],
+)
+def test_a_question_keeps_its_cases_when_the_model_changes(changes, formula, rows):
+    driver, _ = answer_of(GENTOO_LESS_CHINSTRAP)
+    driver.set(**changes)
+    fit = smf.ols(formula.replace("log", "np.log"), BIRDS[BIRDS.species != rows]).fit()
+    cases = {"flipper_length_mm": [210, 195], "species": ["Gentoo", "Chinstrap"]}
+    first, second = fit.predict(pd.DataFrame(cases | {"bill_depth_mm": 17}))
+    assert Question(driver.figure.analysis).answer.estimate == pytest.approx(first - second)
+
+
+def test_a_filter_does_not_move_one_case_away_from_the_other():
+    driver, _ = answer_of("scenario=electric")
+    driver.ask("type", key="versus", index="0", value="1")
+    driver.set(where="pre_test > 60")
+    question = Question(driver.figure.analysis)
+    assert (question.versus - driver.figure.analysis.at).tolist() == [1, 0, 0]
+
+
+def test_a_threshold_outlasts_a_logarithm_and_a_case_that_fails_does_not_block_a_term():
+    driver, _ = answer_of("scenario=kidiq&ask=above&at=1,-5&threshold=100")
+    driver.set(formula="log(kid_score) ~ mom_hs + log(mom_iq)")
+    assert (driver.state.threshold, driver.state.at[0]) == (100, 1) and driver.state.at[1] > 70
+    driver.set(formula="kid_score ~ mom_hs + mom_iq", at=[1, -5])
+    driver.set(formula="kid_score ~ mom_hs + sqrt(mom_iq)")
+    assert driver.state.at is None
+    driver.set(formula="mom_iq ~ mom_hs")
+    assert driver.state.threshold is None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from blr_app.analysis import Analysis
-from blr_app.data.store import has_table, is_own_table
+from blr_app.data.store import READING_KEYS, has_table, is_own_table
 from blr_app.errors import InputError
 from blr_app.state import columns
 from blr_app.state.aside import TERMS, WEIGHT, Aside
@@ -19,7 +19,6 @@ Changes = Mapping[str, object]
 
 _PER_WEIGHT = ("prior_mean", "prior_sd", "prior_cov")
 _OF_THE_INPUTS = ("at", "versus", "effect", "x_range", "y_range", "weight_range")
-_OF_THE_TARGET = ("y_range", "weight_range", "probe", "threshold", "reading")
 # What release 0.1.0 wrote into a link, beside prior_auto=1, when it chose the prior itself.
 _ONCE_CHOSEN: tuple[dict[str, object], ...] = (
     {"prior_sd": "flat", "noise": "unknown"},
@@ -73,6 +72,12 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
     same_table = not any(map(source_of, changes))
     if same_table and not renamed and after.data.inputs != now.data.inputs:
         new |= dict.fromkeys(_OF_THE_INPUTS)
+    placed = now.state.at or now.state.versus or "effect" in now.state.given
+    if placed and same_table and not renamed and changes.keys().isdisjoint(READING_KEYS):
+        from blr_app.state.following import followed  # A first visit has no need of it.
+
+        moves = followed(now, after).items()
+        new |= {key: value for key, value in moves if key in new or value != getattr(state, key)}
     lists = _lists(now)
     terms: Sequence[str] | None = _weights_named(now) if lists else None
     if same_table and not renamed:
@@ -86,7 +91,7 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
                     aside.put(old, TERMS, tuple(terms))
                 terms = aside.take_terms(owner)
                 lists = [key for key in _PER_WEIGHT if _is_list(new[key])]
-                new |= dict.fromkeys(_OF_THE_TARGET)
+                new |= dict.fromkeys(_outdated(now, after))
     new = {key: new[key] for key in _not_replaced(new, changes)}
     moved = Analysis(state.put(new), after) if new else after
     if after.design.terms != now.design.terms and not renamed:
@@ -101,6 +106,14 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
     new = {key: new[key] for key in _not_replaced(new, changes)}
     carried = state.put(new | {"aside": aside.value})
     return after if carried == state else Analysis(carried, moved)
+
+
+def _outdated(now: Analysis, after: Analysis) -> list[str]:
+    """Return the keys that are in the old target's units. Some do not mind its logarithm."""
+    keys = ["y_range", "weight_range", "probe"]
+    if after.data.target.column != now.data.target.column:
+        return [*keys, "threshold", "reading", "before", "candidates"]
+    return keys if after.state.ask in ("above", "input") else [*keys, "threshold"]
 
 
 def _owners(analysis: Analysis) -> tuple[str, str]:
