@@ -167,3 +167,11 @@ def test_exported_predictions_use_each_rows_own_error_bar():
 def test_a_row_is_also_named_as_the_file_numbers_it(app):
     app.load("A title\n\nx,y\n1,2\n2,\n3,5\n4,9\n5,9\n", row=2)
     assert 'no "y" (row 5)' in app.notes() and "Row 2 (row 5 of the file)" in app.html()
+
+
+@pytest.mark.parametrize(("scenario", "bands"), [("sleepstudy", False), ("electric", True)])
+def test_the_plots_description_speaks_of_bands_only_where_they_are_drawn(scenario, bands):
+    driver = Driver(f"scenario={scenario}&tab=none")
+    assert (driver.drawn("data", "curve_band_0") is not None) == bands
+    assert ("and its bands" in driver.html()) == bands
+    assert ("no room for bands" in driver.html()) != bands

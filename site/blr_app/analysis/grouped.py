@@ -72,6 +72,11 @@ class Grouped:
         inputs = range(len(analysis.data.inputs))
         self.held = [j for j in inputs if j != self.across and j not in self.split]
 
+    @property
+    def banded(self) -> bool:
+        """Whether the curves are few enough for each to have its bands."""
+        return self.categories or len(self._cells(self.split)[0]) <= MOST_WITH_BANDS
+
     def colour_of(self, x: Array) -> NDArray[np.intp]:
         if self.colour is None:
             return np.zeros(len(x), dtype=np.intp)

@@ -7,7 +7,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, plotted, section
 from blr_app.analysis.cases import named
-from blr_app.analysis.grouped import MOST_WITH_BANDS, Curve, Grouped, values_of
+from blr_app.analysis.grouped import Curve, Grouped, values_of
 from blr_app.analysis.normal_noise import with_normal_noise
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Colour, Marker, Style
@@ -28,7 +28,7 @@ def draw_groups(chart: Chart, analysis: Analysis) -> Grouped:
     groups, data = Grouped(analysis), analysis.data
     span = _axes(chart, analysis, groups)
     curves = [] if analysis.trouble else groups.curves(span)
-    if len(curves) <= MOST_WITH_BANDS or groups.categories:
+    if groups.banded:
         _bands(chart, analysis, groups, curves)
     _curves(chart, analysis, groups, curves)
     points = plotted.used(analysis, grouped=True)
@@ -59,8 +59,9 @@ def _axes(chart: Chart, analysis: Analysis, groups: Grouped) -> tuple[float, flo
         shown = section.levels_shown(analysis) or range(len(values))
         ticks = {float(i): named(analysis, groups.across, values[i]) for i in ticked(shown)}
         across = (shown[0] - 0.5, shown[-1] + 0.5)
-    by = "" if groups.colour is None else f" for each {data.inputs[groups.colour].column}"
-    fitted = "no fitted curve" if analysis.trouble else f"a curve and its bands{by}"
+    by = " and ".join(data.inputs[j].column for j in groups.split)
+    fitted = "a curve" + " and its bands" * groups.banded + f" for each {by}" * bool(by)
+    fitted = "no fitted curve" if analysis.trouble else fitted
     text = f"{counted(analysis.n, 'row')} of {data.target.name} against {variable.name}"
     axes = Axis(across, variable.name, ticks), Axis(up, data.target.name)
     return chart.axes(*axes, f"{text}, with {fitted}.")[0]
@@ -88,7 +89,7 @@ def _bands(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curve
 
 
 def _curves(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curve]) -> None:
-    state, few = analysis.state, len(curves) <= MOST_WITH_BANDS or groups.categories
+    state, few = analysis.state, groups.banded
     weights = {"least_squares": analysis.least_squares, "probe_curve": state.probe}
     styles = {"least_squares": Style("likelihood", dashed=True), "probe_curve": Style("probe")}
     if not curves:
