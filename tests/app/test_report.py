@@ -213,3 +213,32 @@ def test_what_cannot_be_exported_says_why(app):
     app.ask("replace", state="prior_sd=flat&n=1")
     with pytest.raises(RefusedError, match="no fit to export"):
         app.export("report")
+
+
+def test_a_ranking_is_in_the_results_the_report_its_script_and_the_latex(app, tmp_path, capsys):
+    """The expected values are those of the R package BayesFactor."""
+    inclusion = [0.99924, 0.15006, 0.28758, 0.14635, 0.13822, 0.17411]
+    app.load(PENGUINS.with_name("attitude.csv").read_bytes(), formula="rating ~ .")
+    assert "ranking" not in app.results()
+    app.set(tab="models")
+    found, (page, files) = app.results()["ranking"], report_of(app)
+    assert_allclose(list(found["inclusion"].values()), inclusion, atol=1e-5)
+    assert found["models"][0]["log_bayes_factor"] == pytest.approx(12.94309, abs=1e-4)
+    assert_rounds(cells(page, "models")["complaints"][1], 12.94309)
+    assert_rounds(cells(page, "inclusion")["learning"][1], 100 * inclusion[2])
+    averaged = cells(page, "averaged")["complaints"][0]
+    assert_rounds(averaged, found["mean"][1], *found["intervals"][1])
+    assert re.search(r"learning +0\.288", output_of_script(page, files, tmp_path, capsys))
+    assert f"complaints & {averaged}" in next(iter(app.export("latex_tables").values()))
+    app.set(formula="rating ~ complaints", candidates=app.results()["formula"], tab="none")
+    assert app.results()["ranking"]["inclusion"] == found["inclusion"]
+    assert cells(report_of(app)[0], "inclusion") == cells(page, "inclusion")
+
+
+def test_results_do_not_wait_for_a_long_ranking(app):
+    columns = np.random.default_rng(0).normal(size=(12, 30))
+    app.load(text_of(**dict(zip("abcdefghijky", columns, strict=True))), formula="y ~ .")
+    app.set(tab="models")
+    assert app.results()["ranking"] is None
+    app.finish()
+    assert app.results()["ranking"]["count"] == 2**11

@@ -48,6 +48,8 @@ class Analysis:
             raise InputError(f"n is {state.n:,}, and the data have {counted(rows, 'row')}.")
         self.n = 0 if self.data.held else rows if state.n is None else state.n
         self._fits: list[blr.Fit] = previous._fits if previous else []
+        self.finished: dict[str, tuple[object, object]] = previous.finished if previous else {}
+        """Slow work that a view and an export share: by name, what it rests on and its result."""
         self.table_defaults = defaults.are_a_tables(state, self.data.target.name) or (
             defaults.may_be_contradicted(state, self.data) and self._contradicted(model)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from blr_app.analysis import Analysis, offers
 from blr_app.analysis.estimates import Estimates
 from blr_app.errors import REFUSALS
 from blr_app.notes import Note
-from blr_core.inference.comparison import RankedModel, Ranking, ranking_steps
+from blr_core.inference.comparison import MOST_TERMS, RankedModel, Ranking, ranking_steps
 
 LISTED, SCORED = 8, 5
+QUICK = 10  # So many terms are ranked in a moment.
 LOG_SCALES = np.linspace(-2, 1, 31)
 
 
@@ -64,9 +66,26 @@ def signature(analysis: Analysis) -> tuple[object, ...]:
 def rank(analysis: Analysis) -> Iterator[float | Ranked | Note]:
     """Yield the share that is done, and at last the result or why there is none."""
     try:
-        yield (yield from _ranked(analysis))
+        found = _finished(analysis) or (yield from _ranked(analysis))
+        analysis.finished["ranking"] = signature(analysis), found
+        yield found
     except REFUSALS as refusal:
         yield Note(str(refusal))
+
+
+def at_once(analysis: Analysis, most_terms: int = MOST_TERMS) -> Ranked | None:
+    """Return the ranking, if there is one. Past `most_terms` it must have been finished already."""
+    if not analysis.n or default_priors(analysis):
+        return None
+    if len(candidates(analysis).terms) > most_terms:
+        return _finished(analysis)
+    *_, last = rank(analysis)
+    return last if isinstance(last, Ranked) else None
+
+
+def _finished(analysis: Analysis) -> Ranked | None:
+    made_for, found = analysis.finished.get("ranking", (None, None))
+    return found if isinstance(found, Ranked) and made_for == signature(analysis) else None
 
 
 def _ranked(analysis: Analysis) -> Generator[float, None, Ranked]:
@@ -85,6 +104,24 @@ def _ranked(analysis: Analysis) -> Generator[float, None, Ranked]:
     return Ranked(
         ranking, best, elpds, logs, Estimates.of(ranking.weights, state.level), state.level
     )
+
+
+def results(found: Ranked) -> dict[str, object]:
+    """Return the ranking as `results()` gives it."""
+    ranking, fields = found.ranking, ("terms", "probability", "log_bayes_factor", "r_squared")
+    return {
+        "n": ranking.n,
+        "count": len(ranking.models),
+        "models": [
+            {name: getattr(model, name) for name in fields} | {"elpd": elpd}
+            for model, elpd in zip_longest(found.best, found.elpds)
+        ],
+        "inclusion": ranking.inclusion,
+        "log_inclusion_factors": ranking.log_inclusion_factors,
+        "terms": ranking.terms,
+        "mean": found.weights.mean,
+        "intervals": np.transpose(ranking.weights.interval(found.level)),
+    }
 
 
 def case(analysis: Analysis, fit: blr.Fit) -> dict[str, object]:

@@ -10,6 +10,7 @@ from blr_app.analysis import answer
 from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.probe import rate
 from blr_app.analysis.unlogged import unlogged
+from blr_app.state.page import compares_terms
 
 
 def results(analysis: Analysis) -> Any:
@@ -46,6 +47,11 @@ def results(analysis: Analysis) -> Any:
     found |= answer.results(analysis)
     if state.probe is not None:
         found["probe"] = {"weights": state.probe} | asdict(rate(analysis, np.array(state.probe)))
+    if compares_terms(state):
+        from blr_app.analysis import ranking  # Few visits compare models.
+
+        ranked = ranking.at_once(analysis, ranking.QUICK)
+        found["ranking"] = ranked and ranking.results(ranked)
     found["least_squares"] = analysis.least_squares
     found["log_evidence"] = analysis.log_evidence
     found["notes"] = [note.text for note in analysis.notes]

@@ -13,6 +13,7 @@ from blr_app.analysis.estimates import Estimates
 from blr_app.analysis.ranking import Ranked
 from blr_app.data.dataset import Array, Variable
 from blr_app.state.names import ASSUMPTIONS
+from blr_app.state.page import compares_terms
 from blr_app.state.scale_priors import FAMILIES, parts, text_of
 from blr_app.ui import screen
 from blr_core.diagnostics.residuals import Examination, Outcome, examine
@@ -152,12 +153,7 @@ class Findings:
 
     @cached_property
     def ranked(self) -> Ranked | None:
-        """The comparison of models, if it is on screen or this model was adopted from it."""
-        wanted = ("models" in self.on_screen and self.state.ranking) or self.adopted
-        if not (wanted and self.fit.n) or ranking.default_priors(self.analysis):
-            return None
-        *_, last = ranking.rank(self.analysis)
-        return last if isinstance(last, Ranked) else None
+        return ranking.at_once(self.analysis) if compares_terms(self.state) else None
 
     @property
     def adopted(self) -> bool:

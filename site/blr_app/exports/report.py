@@ -81,6 +81,13 @@ def _script_ending(found: Findings) -> Iterator[str]:
         yield f'print("interval of the question:", *{"np.exp(ends)" if unlogged else "ends"})'
     yield f'print("interval of sigma:", *fit.noise.interval({level}))'
     yield "print(fit)"
+    if found.ranked and not found.adopted:  # An adopted model's rows lack the other columns.
+        state, model = found.state, found.model
+        yield "print(blr.compare("
+        yield f"    {str(model.formula)!r}, data, errors={model.errors!r}, seen=fit.n,"
+        yield f"    scale={state.effect_scale!r}, model_prior={state.model_prior!r},"
+        yield "    noise=blr.UnknownNoise(),"
+        yield "))"
 
 
 def _question_call(analysis: Analysis) -> str | None:

@@ -13,6 +13,12 @@ def leads_with_answer(state: State) -> bool:
     return is_own_table(state) if state.views is None else bool(ANSWER_VIEWS.keys() & state.views)
 
 
+def compares_terms(state: State) -> bool:
+    """Tell whether a ranking of models is part of the analysis: it is open, or has been used."""
+    used = state.given.keys() & {"candidates", "effect_scale", "model_prior"}
+    return state.ranking and (bool(used) or "models" in (state.views or (state.tab,)))
+
+
 def choices(state: State, data: blr.Rows) -> dict[str, object]:
     """The answer shows the rows as they are, across an input that is not a group."""
     if not leads_with_answer(state):

@@ -35,7 +35,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     variables: dict[str, object] = {
         "found": None,
         "fresh": fresh,
-        "done": done if terms > 10 and not fresh else None,
+        "done": done if terms > ranking.QUICK and not fresh else None,
         "terms": terms,
         "controls": canvas.controls(analysis, "effect_scale", "model_prior"),
     }
