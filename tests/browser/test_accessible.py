@@ -41,7 +41,6 @@ def test_the_reference_case_by_keyboard_alone(page, site_url):
 
     enter("Prior SD, typed", "2")
     enter("Noise SD, typed", "0.5")
-    reach("Working")  # Past the group of controls that is also called Data.
     enter("Data")
     enter("Delete all")
     for x, y in [(0, 1), (1, 3), (2, 4)]:  # The focus leads the way, so no Tab is needed.

@@ -17,7 +17,7 @@ def seen(figure):
 def test_a_clicker_works_from_the_first_press_wherever_the_focus_is(new_page, site_url, axe):
     page = new_page(viewport=PROJECTOR)
     figure, press = Explorer.open(page, site_url, "n=3"), page.keyboard.press
-    figure.unfold("Data").tick("One point at a time")
+    figure.unfold("Points").tick("One point at a time")
     for key, n in (("ArrowRight", 4), ("PageDown", 5), ("PageUp", 4), ("ArrowLeft", 3)):
         press(key)
         assert seen(figure) == n, key

@@ -81,7 +81,7 @@ def test_tables_come_in_by_every_door_and_results_go_out(new_page, site_url, axe
 
     explorer.choose("Target", "Größe").tick("Log: Preis")
     assert_allclose(explorer.results()["mean"], np.polyfit(np.log(Y), X, 1)[::-1])
-    explorer.press("Reset").press("Check columns").unfold("Data").unfold("Export")
+    explorer.press("Reset").press("Check columns").unfold("Points").unfold("Export")
     assert axe(page) == []
 
     weights = csv.DictReader(io.StringIO(saved(explorer, "Weights (CSV)").read_text("utf-8-sig")))

@@ -58,7 +58,7 @@ def test_the_dialog_gives_a_link_and_snippets_that_show_the_figure(new_page, sit
     dialog.box.get_by_role("button", name="Copy the iframe").click()
     expect(dialog.box).to_contain_text("The iframe is copied.")
     assert page.evaluate("navigator.clipboard.readText()") == iframe
-    dialog.tick("Data", "Posterior")
+    dialog.tick("Data plot", "Posterior")
     expect(dialog.box.get_by_role("alert")).to_have_text("Tick at least one view.")
     dialog.close()
     expect(figure.role("button", "Share")).to_be_focused()

@@ -87,7 +87,7 @@ def test_the_iframe_does_not_scroll_at_any_width(page, site_url, paste):
     Explorer.open(page, site_url)
     dialog = Dialog(page)
     usual = dialog.text("Iframe")
-    dialog.tick("Working", "Predict")
+    dialog.tick("Working", "Prediction")
     expect(dialog.box.locator("blr-figure [aria-busy=true]")).to_have_count(0)
     large = dialog.text("Iframe")
     window = dialog.box.get_by_role("img", name="The figure as it will be shared")

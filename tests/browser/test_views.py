@@ -73,7 +73,7 @@ def test_probe_steps_and_lecture_controls(page, site_url, axe):
         shown = figure.element.get_by_text(f"log {name} ").inner_text().split()[-1]
         assert_allclose(float(shown.replace("−", "-")), score, rtol=1e-3)
 
-    figure.press("Remove probe").unfold("Data").tick("One point at a time").press("Back")
+    figure.press("Remove probe").unfold("Points").tick("One point at a time").press("Back")
     page.keyboard.press("ArrowLeft")
     earlier = Posterior.isotropic(powers(X[:3]), Y[:3], 2, 0.7)
     assert_allclose(
@@ -98,7 +98,7 @@ def test_probe_steps_and_lecture_controls(page, site_url, axe):
 
 
 def test_predict_and_weights(page, site_url, axe):
-    figure = Explorer.open(page, site_url, POINTS).tab("Predict")
+    figure = Explorer.open(page, site_url, POINTS).tab("Prediction")
     truth = Posterior.isotropic(powers(X), Y, 2, 0.7)
     figure.tap("predictive_surface", 3, 1)
     assert_allclose(float(figure.state["at"]), 3, atol=0.03)

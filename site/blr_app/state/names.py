@@ -13,7 +13,7 @@ GROUPS = {
         "groups": "Groups",
     },
     "Predict": {
-        "predict": "Predict",
+        "predict": "Prediction",
         "ask": "Ask a question",
     },
     "Compare": {
@@ -35,16 +35,15 @@ GROUPS = {
     },
 }
 TABS = {name: label for views in GROUPS.values() for name, label in views.items()}
-VIEWS = {"data": "Data", **SURFACES, "numbers": "Posterior in numbers", **TABS}
-VIEWS["exercise"] = "Exercise"
 # A table's page leads with these, and keeps the three surfaces under a tab of their own.
 ANSWER_VIEWS = {"headline": "The effect in a sentence", "estimates": "Estimates"}
-VIEWS = {"headline": ANSWER_VIEWS["headline"], "data": "Data", **ANSWER_VIEWS} | VIEWS
-VIEWS |= {"model": "Formula and terms"}
+VIEWS = {"headline": ANSWER_VIEWS["headline"], "data": "Data plot", **ANSWER_VIEWS, **SURFACES}
+VIEWS |= {"numbers": "Posterior in numbers", **TABS}
+VIEWS |= {"exercise": "Exercise", "model": "Formula and terms"}
 SURFACES_TAB = {"surfaces": "Prior × likelihood"}
 
 FOLDS = {
-    "data": "Data",
+    "data": "Points",
     "basis": "Basis",
     "prior": "Prior",
     "noise": "Noise",
