@@ -1,4 +1,7 @@
-"""What the page can ask for. An action returns changes to the state; a query returns a value."""
+"""What the page can ask for. An action returns changes to the state; a query returns a value.
+
+The actions of boxes have names that start with "type", and are refused in their labels' words.
+"""
 
 from blr_app.actions import (
     files,
@@ -13,8 +16,15 @@ from blr_app.actions import (
 )
 from blr_app.actions.request import Action, Query
 from blr_app.analysis.results import results
+from blr_app.state.transition import Typed
+
+
+def _typed(action: Action) -> Action:
+    return lambda analysis, request: Typed(action(analysis, request))
+
 
 ACTIONS: dict[str, Action] = settings.ACTIONS | pointing.ACTIONS | questions.ACTIONS | files.ACTIONS
 ACTIONS |= priors.ACTIONS | terms.ACTIONS | rows.ACTIONS | remedies.ACTIONS
+ACTIONS |= {name: _typed(action) for name, action in ACTIONS.items() if name.startswith("type")}
 QUERIES: dict[str, Query] = {"results": lambda analysis, request: results(analysis)} | files.QUERIES
 QUERIES |= rows.QUERIES | sharing.QUERIES | questions.QUERIES

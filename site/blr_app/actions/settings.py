@@ -8,9 +8,7 @@ from blr_app.actions.request import Action, Changes, Request
 from blr_app.analysis import Analysis
 from blr_app.data.store import TABLE_KEYS
 from blr_app.errors import InputError
-from blr_app.state import KEYS
 from blr_app.state.bases import POWERS
-from blr_app.state.kinds import UnfitError, plain
 from blr_app.ui import controls
 from blr_app.ui.typed import read_number
 
@@ -34,17 +32,6 @@ def _slide(analysis: Analysis, request: Request) -> Changes:
 
 
 def _type(analysis: Analysis, request: Request) -> Changes:
-    """A value that does not fit is refused in the control's name, and not in its key's."""
-    changes, key = _typed(analysis, request), KEYS[request["key"]]
-    if (value := changes[key.name]) is not None:
-        try:
-            key.kind.read([plain(item) for item in (value if isinstance(value, list) else [value])])
-        except UnfitError as unfit:
-            raise InputError(f"{key.label} must {unfit.must}.") from None
-    return changes
-
-
-def _typed(analysis: Analysis, request: Request) -> Changes:
     """One box: a key's only number, or the `index`th of its numbers. Empty removes the key."""
     key, text = request["key"], request["value"].strip()
     if key == "where" and not text and analysis.state.put({key: None}).where:

@@ -9,12 +9,12 @@ import blr_core as blr
 from blr_app.analysis import extrapolation, offers, unlogged
 from blr_app.data.dataset import Array, Dataset
 from blr_app.data.sources import Source, source_of
-from blr_app.errors import InputError
+from blr_app.errors import InputError, KeyRefusal
 from blr_app.notes import Note, Undefined
 from blr_app.runtime import progress
 from blr_app.state import State, columns, defaults, page
 from blr_app.state.aside import Aside
-from blr_app.state.keys import MOST_WEIGHTS, as_sd
+from blr_app.state.keys import KEYS, MOST_WEIGHTS, as_sd
 from blr_app.state.model import model_of
 from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS
 from blr_app.ui.wording import counted, number
@@ -45,7 +45,10 @@ class Analysis:
             self.data = self.source.dataset(model.selection, state)
         rows = len(self.data)
         if state.n is not None and state.n > rows and not self.data.held:
-            raise InputError(f"n is {state.n:,}, and the data have {counted(rows, 'row')}.")
+            raise KeyRefusal(
+                f"n is {state.n:,}, and the data have {counted(rows, 'row')}.",
+                f"{KEYS['n'].label} must be at most {rows:,}.",
+            )
         self.n = 0 if self.data.held else rows if state.n is None else state.n
         self._fits: list[blr.Fit] = previous._fits if previous else []
         self.finished: dict[str, tuple[object, object]] = previous.finished if previous else {}
@@ -214,7 +217,10 @@ class Analysis:
                     f" and has {value:g}."
                 )
             if variable.logged and value <= 0:
-                raise InputError(f"{key} needs a positive {name} for its log, and has {value:g}.")
+                raise KeyRefusal(
+                    f"{key} needs a positive {name} for its log, and has {value:g}.",
+                    f"{name} must be above 0, since the model takes its logarithm.",
+                )
         row = np.array([np.log(x) if v.logged else x for v, x in zip(inputs, at, strict=True)])
         if not self.design.defined(row[None])[0]:
             raise InputError(

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from blr_app.data.scenarios import SCENARIOS
-from blr_app.errors import InputError
+from blr_app.errors import InputError, KeyRefusal
 from blr_app.state.keys import KEYS, MOST_POINTS, MOST_WEIGHTS, POINTS, VERSION, Key, Keys, Numbers
 from blr_app.state.kinds import LARGEST, UnfitError, plain, write
 from blr_app.state.scale_priors import NO_PRIOR
@@ -195,13 +195,16 @@ def key_named(name: str) -> Key[Any]:
 
 
 def read(name: str, items: Sequence[str]) -> Any:
-    kind = key_named(name).kind
+    key = key_named(name)
     try:
-        return kind.read(items)
+        return key.kind.read(items)
     except UnfitError as unfit:
         found = f'"{_brief(str(unfit))}"' if str(unfit) else "nothing"
         count = f" among {len(items):,} values" if len(items) > 8 else ""
-        raise InputError(f"{name} needs {kind.wants}, and has {found}{count}.") from None
+        raise KeyRefusal(
+            f"{name} needs {key.kind.wants}, and has {found}{count}.",
+            f"{key.label} must {unfit.must}.",
+        ) from None
 
 
 def source_of(name: str) -> str | None:

@@ -9,11 +9,12 @@ import numpy as np
 
 from blr_app.analysis import Analysis
 from blr_app.data.store import READING_KEYS, has_table, is_own_table
-from blr_app.errors import InputError
+from blr_app.errors import InputError, KeyRefusal
 from blr_app.state import columns
 from blr_app.state.aside import TERMS, WEIGHT, Aside
-from blr_app.state.keys import as_sd
+from blr_app.state.keys import KEYS, as_sd
 from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, SPREADS, State, source_of
+from blr_core.errors import ModelError
 
 Changes = Mapping[str, object]
 
@@ -41,8 +42,24 @@ def arrive(state: State, previous: Analysis | None) -> Analysis:
     return _with_reference_weight(Analysis(columns.with_columns(state), previous)).checked()
 
 
+class Typed(dict[str, object]):
+    """Changes that were typed into a control. Whoever did so knows its label, and not its key."""
+
+
 def advance(now: Analysis, changes: Changes) -> Analysis:
     """Change some keys."""
+    try:
+        return _advanced(now, changes)
+    except KeyRefusal as refusal:
+        raise (InputError(refusal.on_the_page) if isinstance(changes, Typed) else refusal) from None
+    except ModelError as refusal:
+        if not (isinstance(changes, Typed) and "prior_cov" in changes):
+            raise
+        # The library checks the matrix, and calls it by the name that its key has.
+        raise InputError(str(refusal).replace("prior_cov", KEYS["prior_cov"].label)) from None
+
+
+def _advanced(now: Analysis, changes: Changes) -> Analysis:
     state = now.state.changed(changes)
     if "prior_auto" in state.given:
         state = _without_auto(state, state.prior_auto)
@@ -163,7 +180,7 @@ def _by_name(
     state, owner = analysis.state.put({"prior_off": None}), analysis.data.target.name
     sizes = {key: len(old) ** (2 if key == "prior_cov" else 1) for key in lists}
     if any(len(getattr(state, key) or ()) != size for key, size in sizes.items()):
-        raise InputError("The prior in aside does not match its terms. Discard it, and try again.")
+        raise InputError("The prior that was set aside does not match its terms. Discard it first.")
     means = state.prior_mean if "prior_mean" in lists else (0.0,) * len(old)
     cov = np.reshape(state.prior_cov or (), (len(old), -1)) if "prior_cov" in lists else None
     sds = tuple(np.sqrt(cov.diagonal()).tolist()) if cov is not None else state.prior_sd
