@@ -175,3 +175,17 @@ def test_the_plots_description_speaks_of_bands_only_where_they_are_drawn(scenari
     assert (driver.drawn("data", "curve_band_0") is not None) == bands
     assert ("and its bands" in driver.html()) == bands
     assert ("no room for bands" in driver.html()) != bands
+
+
+def test_the_weights_view_names_the_reference_level_that_was_chosen():
+    driver = Driver("scenario=oxygen&tab=weights")
+    assert "differences from running." in said(driver, "weights")
+    driver.set(formula="uptake ~ 0 + program")
+    assert "differences from" not in said(driver, "weights")
+
+
+def test_the_page_and_its_report_give_the_same_group_sd():
+    driver = Uploader("scenario=schools")  # A fine grid gives a mean of 3.598.
+    assert "τ 3.60" in said(driver, "estimates")
+    assert r"\ensuremath{\tau} & 3.60 &" in next(iter(driver.export("latex_tables").values()))
+    assert "Most influential" not in driver.html()

@@ -51,6 +51,19 @@ def noise(analysis: Analysis) -> tuple[float, float, float]:
     return mean, *sd.interval(analysis.state.level)
 
 
+def group_sd(analysis: Analysis) -> tuple[float, float, float]:
+    """Return τ's mean, or its median if it has no mean, and then its interval."""
+    sd = analysis.fitted.group_sd
+    return sd.mean if np.isfinite(sd.mean) else sd.median, *sd.interval(analysis.state.level)
+
+
+def references(analysis: Analysis) -> dict[str, str]:
+    """Return the level from which each column's others are measured, if it has no weight itself."""
+    design = analysis.design
+    blocks = (b for b in design.blocks if b.levels and b.names[0] not in design.terms)
+    return {block.factor.source.label: block.levels[0] for block in blocks}
+
+
 def results(analysis: Analysis) -> dict[str, object]:
     """Return the answer's numbers as `results()` gives them."""
     fit, level = analysis.fit, analysis.state.level

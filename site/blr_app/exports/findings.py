@@ -73,11 +73,7 @@ class Findings:
 
     @property
     def references(self) -> dict[str, str]:
-        """The level from which each column's others are measured, if it has no weight itself."""
-        blocks = (
-            b for b in self.fit.design.blocks if b.levels and b.names[0] not in self.fit.terms
-        )
-        return {block.factor.source.label: block.levels[0] for block in blocks}
+        return answer.references(self.analysis)
 
     @property
     def conjugate_prior(self) -> blr.Joint:
@@ -134,6 +130,10 @@ class Findings:
     @property
     def noise(self) -> tuple[float, float, float]:
         return answer.noise(self.analysis)
+
+    @property
+    def group_sd(self) -> tuple[float, float, float]:
+        return answer.group_sd(self.analysis)
 
     @cached_property
     def poolings(self) -> tuple[list[int], dict[str, Estimates]]:

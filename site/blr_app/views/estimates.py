@@ -9,7 +9,6 @@ from blr_app.analysis import Analysis, Undefined, answer
 from blr_app.analysis.answer import Summaries
 from blr_app.data.dataset import Array
 from blr_app.ui.canvas import Canvas
-from blr_core.inference.effects import reference_level
 
 _HALF_WIDTH, _HEIGHT = 40, 18  # Of a small density, in its SVG's units.
 _INSIDE, _TAIL = 21, 8  # Points on a density, within its interval and on either side.
@@ -25,15 +24,13 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     rows = list(
         zip(fit.terms, *(c.tolist() for c in columns), _densities(each, found), strict=True)
     )
-    groups = (v.column for v in data.inputs if v.levels and not v.grouping)
-    references = {name: reference_level(fit.design, name) for name in groups}
     explains = fit.n and not fit.model.formula.group  # R² would leave out the groups' effects.
     return {
         "n": analysis.n,
         "rows": rows[state.standardised and fit.design.intercept :],
         "noise": answer.noise(analysis),
         "noise_known": fit.noise.sd == 0,
-        "group_sd": fit.group_sd if analysis.model.formula.group else None,
+        "group_sd": answer.group_sd(analysis) if analysis.model.formula.group else None,
         "monte_carlo": None
         if (errors := fit.monte_carlo_error) is None
         else errors / fit.weights.scale,
@@ -43,11 +40,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "r_squared": fit.r_squared if explains and not math.isnan(fit.r_squared) else None,
         "left_out": sum(len(lost.rows) for lost in data.left_out),
         "unseen": len(data) - analysis.n,
-        "references": {
-            name: level
-            for name, level in references.items()
-            if level and f"{name}: {level}" not in fit.terms
-        },
+        "references": answer.references(analysis),
         "flat": state.flat and not fit.stated,
         "stating": "priors" in state.values and "prior" in state.unfold,
         "controls": canvas.controls(analysis, "standardised", "focus"),

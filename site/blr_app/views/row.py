@@ -10,5 +10,5 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "row": row_facts.pointed_at(analysis),
         "rows": editing.seen(analysis),
         "box": canvas.controls(analysis, "row")[0],
-        "fitted": not analysis.trouble,
+        "fitted": not (analysis.trouble or analysis.model.formula.group),
     }

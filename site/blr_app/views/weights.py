@@ -1,6 +1,6 @@
 """Each weight's estimate and interval: prior beside posterior beside least squares."""
 
-from blr_app.analysis import Analysis, needs
+from blr_app.analysis import Analysis, answer, needs
 from blr_app.analysis.estimates import Estimates, estimates
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.style import Style
@@ -29,7 +29,5 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "found": found,
         "n": analysis.n,
         "grouping": analysis.model.formula.group,
-        "references": [
-            (v.column, v.levels[0]) for v in analysis.data.inputs if v.levels and not v.grouping
-        ],
+        "references": answer.references(analysis),
     }
