@@ -10,8 +10,8 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from blr_app.analysis.question import Question
-from tests.app.driver import Driver
-from tests.app.uploads import PENGUINS
+from tests.app.driver import Driver, RefusedError
+from tests.app.uploads import PENGUINS, SMALL
 
 KIDS = pd.read_csv(PENGUINS.with_name("kidiq.csv"))
 
@@ -154,3 +154,28 @@ def test_a_threshold_outlasts_a_logarithm_and_a_case_that_fails_does_not_block_a
     assert driver.state.at is None
     driver.set(formula="mom_iq ~ mom_hs")
     assert driver.state.threshold is None
+
+
+def test_a_link_with_the_rows_asks_the_same_question(app):
+    app.load(SMALL, formula="y ~ a + b")
+    app.set(focus="b", ask="input", about="b", reading=5, threshold=0, tab="ask")
+    link = app.ask("share", views=["data"], controls=[], whole=True, rows=True)["value"]["link"]
+    opened = Driver(link)
+    assert sentence(opened) == sentence(app) and "reading of 5" in sentence(app)
+    assert opened.results()["effect"]["input"] == "b"
+
+
+def test_a_question_and_a_remedy_outlast_an_edit_of_a_point():
+    driver = Driver("scenario=massart")
+    driver.ask("type_cell", column=1, index=0, value="4")
+    assert "reading of 15," in sentence(driver)
+    driver.ask("remedy", json='{"noise_tails": 4}')
+    driver.ask("type_cell", column=1, index=0, value="3")
+    driver.finish()
+    assert "Take it back" in driver.html()
+
+
+def test_a_model_with_no_inputs_says_why_it_exports_no_predictions(app):
+    app.load(SMALL, formula="y ~ 1")
+    with pytest.raises(RefusedError, match="With no inputs"):
+        app.export("predictions")

@@ -15,6 +15,7 @@ from blr_app.data.sources import generator
 from blr_app.errors import InputError
 from blr_app.state.bases import POWERS
 from blr_app.state.keys import TYPED_ERRORS, as_sd
+from blr_app.state.state import ASKED
 from blr_core.model.columns import values_of
 from blr_core.model.terms import domain
 
@@ -150,8 +151,10 @@ def _typed(analysis: Analysis, rows: Array, end: int) -> Changes:
     keys = ["x", *(f"x{i + 2}" for i in range(len(inputs) - 1)), "y", *[TYPED_ERRORS] * bars]
     changes: Changes = dict(zip(keys, rows[:, :-1].T.tolist(), strict=True))
     changes |= _counted(analysis, rows, end) | ({"n": None} if end == len(rows) else {})
-    kept = ("target", "inputs", "formula", "where", "at", "probe", "weight_range", "effect")
-    changes |= {name: getattr(state, name) or None for name in (*kept, "focus", "colour")}
+    kept = ("target", "inputs", "formula", "where", "probe", "weight_range", "effect")
+    changes |= {name: getattr(state, name) or None for name in kept}
+    asked = ASKED if analysis.source.table else ASKED | {"before", "candidates"}
+    changes |= {name: state.values[name] for name in asked & state.values.keys()}
     changes["logs"] = None if state.formula else state.logs or None
     changes["errors"] = None if analysis.source.table else state.given.get("errors")
     changes["truth"] = data.truth is not None or None

@@ -5,7 +5,7 @@ from blr_app.analysis import Analysis
 from blr_app.errors import InputError
 from blr_app.state import State
 from blr_app.state.keys import MOST_POINTS
-from blr_app.state.state import LONGEST_TEXT, OF_THE_COLUMNS
+from blr_app.state.state import ASKED, LONGEST_TEXT, OF_THE_COLUMNS
 from blr_core.model.columns import Column, values_of
 
 
@@ -35,7 +35,7 @@ def as_points(analysis: Analysis) -> State:
     used = {*formula.inputs, *formula.target.source.columns, *(v.column for v in data.inputs)}
     inputs = {name: column for name, column in columns.items() if name in used - {target}}
     inputs = inputs or {"row": data.x[:, 0]}
-    changes: dict[str, object] = {key: state.values.get(key) for key in OF_THE_COLUMNS}
+    changes: dict[str, object] = {key: state.values.get(key) for key in OF_THE_COLUMNS | ASKED}
     levels = []
     for j, column in enumerate(inputs.values()):
         changes[f"x{j + 1}" if j else "x"] = values_of(column).tolist()

@@ -28,6 +28,8 @@ _PLAIN = re.compile(r"-?\d+(\.\d*)?", re.ASCII)
 def for_fitted_rows(analysis: Analysis) -> Iterator[Piece]:
     """The table's other columns come first. Rows that lack only the target are predicted too."""
     state, data = analysis.state, analysis.data
+    if has_table(state) and not analysis.model.selection.sources:
+        raise InputError("With no inputs, every row has the prediction that is under Predict.")
     variables = (*data.inputs, data.target)
     used = [variable.column for variable in variables]
     if not has_table(state):

@@ -19,11 +19,12 @@ _FURTHER_INPUT = re.compile(r"x([2-9]|[1-9]\d{1,2})", re.ASCII)
 OF_THE_COLUMNS = frozenset(
     {"n", "at", "versus", "probe", "effect", "x_range", "y_range", "weight_range"}
 )
-OF_THE_DATA = OF_THE_COLUMNS | {"target", "inputs", "logs", "truth", "formats"}
+# What is asked of the data. It is given again when the same rows are edited, or put in a link.
+ASKED = frozenset({"at", "versus", "about", "threshold", "reading", "watch", "focus", "colour"})
+OF_THE_DATA = OF_THE_COLUMNS | ASKED | {"target", "inputs", "logs", "truth", "formats"}
 OF_THE_DATA |= {"sheet", "encoding", "separator", "header", "turn"}
-OF_THE_DATA |= {"about", "threshold", "reading"}
 OF_THE_DATA |= {"formula", "where", "without", "errors", "levels", "placed", "removed"}
-OF_THE_DATA |= {"candidates", "before", "watch", "row", "focus", "colour"}
+OF_THE_DATA |= {"candidates", "before", "row"}
 BASIS_KEYS = ("basis", "degree", "count", "width", "period", "domain", "intercept")
 # What a user can choose in the units of one target.
 GROUP_KEYS = ("group_prior", "group_sd")
