@@ -214,3 +214,13 @@ def test_a_group_effect_mends_repeated_measures_and_error_bars_a_known_spread():
 def test_where_there_is_no_remedy_it_says_so(scenario):
     note = story(scenario).html().partition('id="assumptions-remedy"')[2].partition("</p>")[0]
     assert "no remedy" in note and "<button" not in note
+
+
+def test_a_remedy_is_not_offered_back_once_other_terms_have_changed():
+    driver = story("kidiq", "formula=kid_score ~ mom_iq")
+    driver.ask("remedy", json='{"formula": "kid_score ~ spline(mom_iq, 4)"}')
+    driver.finish()
+    assert "Take it back" in driver.html()
+    driver.ask("add_input", value="mom_hs")
+    driver.finish()
+    assert "Take it back" not in driver.html()

@@ -95,6 +95,8 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
 
         moves = followed(now, after).items()
         new |= {key: value for key, value in moves if key in new or value != getattr(state, key)}
+    if now.state.before and str(after.model.formula) != str(now.model.formula):
+        new["before"] = None  # Taking the remedy back would undo this change too, or do nothing.
     lists = _lists(now)
     terms: Sequence[str] | None = _weights_named(now) if lists else None
     if same_table and not renamed:
@@ -129,7 +131,7 @@ def _outdated(now: Analysis, after: Analysis) -> list[str]:
     """Return the keys that are in the old target's units. Some do not mind its logarithm."""
     keys = ["y_range", "weight_range", "probe"]
     if after.data.target.column != now.data.target.column:
-        return [*keys, "threshold", "reading", "before", "candidates"]
+        return [*keys, "threshold", "reading", "candidates"]
     return keys if after.state.ask in ("above", "input") else [*keys, "threshold"]
 
 
