@@ -186,6 +186,6 @@ def test_the_weights_view_names_the_reference_level_that_was_chosen():
 
 def test_the_page_and_its_report_give_the_same_group_sd():
     driver = Uploader("scenario=schools")  # A fine grid gives a mean of 3.598.
-    assert "τ 3.60" in said(driver, "estimates")
+    assert "τ 3.60 " in said(driver, "estimates")
     assert r"\ensuremath{\tau} & 3.60 &" in next(iter(driver.export("latex_tables").values()))
     assert "Most influential" not in driver.html()

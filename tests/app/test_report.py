@@ -219,7 +219,7 @@ def test_a_ranking_is_in_the_results_the_report_its_script_and_the_latex(app, tm
     """The expected values are those of the R package BayesFactor."""
     inclusion = [0.99924, 0.15006, 0.28758, 0.14635, 0.13822, 0.17411]
     app.load(PENGUINS.with_name("attitude.csv").read_bytes(), formula="rating ~ .")
-    assert "ranking" not in app.results()
+    assert app.results()["ranking"] is None
     app.set(tab="models")
     found, (page, files) = app.results()["ranking"], report_of(app)
     assert_allclose(list(found["inclusion"].values()), inclusion, atol=1e-5)

@@ -47,6 +47,7 @@ def results(analysis: Analysis) -> Any:
     found |= answer.results(analysis)
     if state.probe is not None:
         found["probe"] = {"weights": state.probe} | asdict(rate(analysis, np.array(state.probe)))
+    found["ranking"] = None
     if compares_terms(state):
         from blr_app.analysis import ranking  # Few visits compare models.
 
