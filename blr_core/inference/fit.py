@@ -321,7 +321,7 @@ class Fit:
 
     @cached_property
     def r_squared(self) -> float:
-        """The share of y's sum of squares that the posterior mean explains, as R defines it."""
+        """The share of y's sum of squares that the fitted values explain, as R defines it."""
         factor = self.summary.factor
         total = float(np.square(factor[int(self.design.intercept) :, -1]).sum())
         return 1 - self._squared_error / total if total > 1e-28 * factor[0, -1] ** 2 else math.nan
@@ -346,7 +346,9 @@ class Fit:
 
     @property
     def _squared_error(self) -> float:
-        return float(self.summary.squared_error(self.posterior.weights.mean))
+        if not isinstance(found := self.posterior, Belief):
+            return found.squared_error
+        return float(self.summary.squared_error(found.weights.mean))
 
     @property
     def _log_errors(self) -> float:

@@ -167,6 +167,13 @@ class GroupedPosterior(MixedPosterior):
         count = len(self.sums.sizes) - 1
         return self.curve(np.zeros((count, self.summary.size)), np.arange(count))
 
+    @cached_property
+    def squared_error(self) -> float:
+        """A fitted value includes its group's effect, which moves only the group's mean."""
+        sums, mean = self.sums, self.weights.mean
+        missed = sums.means[:-1, -1] - sums.means[:-1, :-1] @ mean - self.effects.mean
+        return float(sums.within.squared_error(mean) + sums.sizes[:-1] @ missed**2)
+
     def curve(self, psi: Array, groups: Indices | None = None) -> MixedPointwise:
         """Return the mean of y in these groups, or with none given, in the average group."""
         return self._with_effects(psi, [] if groups is None else [(np.ones(len(psi)), groups)])

@@ -103,6 +103,11 @@ class MixedPosterior(ABC):
         return self.summary
 
     @property
+    def squared_error(self) -> float:
+        """The sum of the squared residuals about the posterior mean of the curve."""
+        return float(self.summary.squared_error(self.weights.mean))
+
+    @property
     def disagreement(self) -> Disagreement | None:
         """Only a posterior that is found by drawing can have any."""
         return None

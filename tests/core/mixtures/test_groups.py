@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 import blr_core as blr
 
 from .brute_force import FLAT, Grid, assert_within, axis, described, fixed
-from .examples import PRIORS, design, line, rows_of
+from .examples import PRIORS, design, line, published, rows_of
 
 FORMULA = "y ~ x + (1 | g)"
 PAIRS = [(prior.mean, prior.sd) for prior in PRIORS.values()]
@@ -57,6 +57,30 @@ def test_the_posterior_agrees_with_a_dense_fine_grid(data, noise, spread, counts
             assert_within(described(ours)[:2], grid.scale(of_groups)[:2], 0.001)
             assert_within(described(ours), grid.scale(of_groups), 0.005)
     assert fit.log_evidence == pytest.approx(grid.log_evidence, abs=1e-4)
+
+
+@pytest.mark.parametrize("spread", [CAUCHY, 0.7])
+@pytest.mark.parametrize("seen", [16, 9])
+def test_r_squared_and_chi_squared_count_each_groups_effect(spread, seen):
+    noise = blr.KnownNoise(0.8)
+    given = {"errors": "bar", "priors": PRIORS, "noise": noise, "group_sd": spread}
+    fit, data = blr.fit(FORMULA, UNEVEN, seen=seen, **given), rows_of(UNEVEN, slice(seen))
+    y, bars, codes = data["y"], data["bar"], data["g"]
+    grid = Grid(design(data), y, PAIRS, fixed(0.8), bars, codes, along(spread, 2000))
+    rows = np.column_stack([design(data), np.eye(codes.max() + 1)[codes]])
+    misses = (y - [grid.of(row)[0] for row in rows]) / bars
+    total = np.sum(((y - np.average(y, weights=bars**-2)) / bars) ** 2)
+    assert fit.chi_squared == pytest.approx(misses @ misses, rel=1e-4)
+    assert fit.r_squared == pytest.approx(1 - misses @ misses / total, rel=1e-4)
+
+
+def test_r_squared_is_that_of_a_mixed_models_fitted_values():
+    data = published("sleepstudy")
+    y, psi = np.array(data["Reaction"]), sm.add_constant(np.array(data["Days"]))
+    theirs = sm.MixedLM(y, psi, data["Subject"]).fit()
+    noise, spread = blr.KnownNoise(theirs.scale**0.5), theirs.cov_re.item() ** 0.5
+    ours = blr.fit("Reaction ~ Days + (1 | Subject)", data, noise=noise, group_sd=spread)
+    assert ours.r_squared == pytest.approx(1 - np.mean((y - theirs.fittedvalues) ** 2) / y.var())
 
 
 def test_the_density_of_the_group_sd_is_level_down_to_zero():
