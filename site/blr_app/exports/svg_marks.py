@@ -49,9 +49,8 @@ def draw_mark(
             if np.isfinite(x + y):
                 add(group, "text", text, x=x + 2, y=y - 5)
     elif kind == "points":
-        for x, y in np.broadcast(columns["x"], columns["y"]):
-            if np.isfinite(x + y):
-                _marker(group, x, y, style)
+        centres = np.column_stack(np.broadcast_arrays(columns["x"], columns["y"]))
+        _markers(group, centres[np.isfinite(centres).all(axis=1)], style)
     else:
         for xs, ys in _outlines(kind, columns):
             if path := _path(xs, ys, closed=kind not in ("lines", "segments")):
@@ -71,13 +70,17 @@ def _paint(kind: str, style: Style, colour: str) -> dict[str, str | float]:
     return paint
 
 
-def _marker(group: Element, x: float, y: float, style: Style) -> None:
+def _markers(group: Element, centres: Any, style: Style) -> None:
+    """There may be thousands, so their shape is worked out once."""
     radius = style.size / 2
     if style.marker == "circle":
-        add(group, "circle", cx=round(x, _DIGITS), cy=round(y, _DIGITS), r=radius)
+        for x, y in np.round(centres, _DIGITS).tolist():
+            SubElement(group, "circle", cx=f"{x:g}", cy=f"{y:g}", r=f"{radius:g}")
         return
-    strokes = [np.array(stroke) * radius + (x, y) for stroke in _MARKERS[style.marker]]
-    add(group, "path", d="".join(_path(s[:, 0], s[:, 1], closed=len(s) > 2) for s in strokes))
+    strokes = [np.array(stroke) * radius for stroke in _MARKERS[style.marker]]
+    shapes = [_steps(stroke, closed=len(stroke) > 2) for stroke in strokes]
+    for starts in np.round(centres[:, None] + [stroke[0] for stroke in strokes], _DIGITS).tolist():
+        SubElement(group, "path", d="".join(map(_from, starts, shapes)))
 
 
 def _outlines(kind: str, c: Mapping[str, Any]) -> Iterable[tuple[Any, Any]]:
@@ -98,13 +101,17 @@ def _outlines(kind: str, c: Mapping[str, Any]) -> Iterable[tuple[Any, Any]]:
 
 def _path(xs: Any, ys: Any, closed: bool) -> str:
     """Write each run of finite points as steps from its first, which is half as long."""
-    parts = []
-    for run in _runs(np.column_stack([xs, ys])):
-        rounded = np.round(_thinned(run), _DIGITS)
-        steps = np.round(np.diff(rounded, axis=0), _DIGITS) + 0.0
-        start = f"M{rounded[0, 0]:.9g} {rounded[0, 1]:.9g}l"
-        parts.append(start + " ".join(f"{step:.9g}" for step in steps.flat) + "z" * closed)
-    return "".join(parts).replace(" -", "-")
+    runs = map(_thinned, _runs(np.column_stack([xs, ys])))
+    return "".join(_from(np.round(run[0], _DIGITS), _steps(run, closed)) for run in runs)
+
+
+def _steps(points: Any, closed: bool) -> str:
+    steps = np.round(np.diff(np.round(points, _DIGITS), axis=0), _DIGITS) + 0.0
+    return " ".join(f"{step:.9g}" for step in steps.flat) + "z" * closed
+
+
+def _from(start: Any, steps: str) -> str:
+    return f"M{start[0]:.9g} {start[1]:.9g}l{steps}".replace(" -", "-")
 
 
 def _runs(points: Any) -> Iterator[Any]:
