@@ -84,8 +84,12 @@ def _is_missing(item: object) -> bool:
 
 
 def _from_items(name: str, items: list[Any], order: Any) -> Column:
-    items = [None if _is_missing(item) else item for item in items]
-    distinct = set(items) - {None}
+    if order is None and set(map(type, items)) <= {float, int, bool, type(None)}:
+        return np.array(items, dtype=np.float64)
+    distinct = set(items)
+    if missing := set(filter(_is_missing, distinct)):
+        items = [None if item in missing else item for item in items]
+        distinct -= missing
     if not hasattr(order, "to_list"):
         if distinct and all(hasattr(item, "isoformat") for item in distinct):
             return _years(np.array(items, dtype="datetime64[us]"))
@@ -102,7 +106,7 @@ def _from_items(name: str, items: list[Any], order: Any) -> Column:
         levels = [label(item) for item in order.to_list()]
     places = {level: float(place) for place, level in enumerate(levels)}
     codes = {item: places[label(item)] for item in distinct} | {None: np.nan}
-    return Labels(np.array([codes[item] for item in items]), tuple(levels))
+    return Labels(np.fromiter(map(codes.get, items), float), tuple(levels))
 
 
 def _years(dates: Any) -> Array:
