@@ -30,8 +30,12 @@ def floats(name: str, value: ArrayLike) -> Array:
 def numbers(name: str, value: ArrayLike) -> Array:
     """Return the value as an array of finite floats."""
     array = floats(name, value)
-    if array.flags.c_contiguous and math.isfinite(np.vdot(array, array)):
-        return array  # The quickest proof that all are finite.
+    if array.flags.c_contiguous:
+        # A finite total is the quickest proof that all are finite. BLAS shares a long dot product
+        # among threads, and waiting for a busy one can take longer than a whole fit.
+        total = np.vdot(array, array) if array.size <= 10_000 else np.einsum("i->", array.ravel())
+        if math.isfinite(total):
+            return array
     # Its extremes judge an array of any size without making an array of flags.
     if not (math.isfinite(array.min(initial=0)) and math.isfinite(array.max(initial=0))):
         place = np.argwhere(~np.isfinite(array))[0].tolist()
@@ -119,17 +123,17 @@ def per_weight(name: str, value: Array, size: int) -> Array:
             f"{name} needs one number, or a list of {size} for {size} weights, "
             f"and has shape {value.shape}."
         )
-    return np.full(size, value)
+    return value.repeat(1 if value.ndim else size)
 
 
 def frozen(array: Array) -> Array:
     """Return a read-only view of the array."""
     view = np.asarray(array).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
-def chunks(rows: int, width: int) -> Iterator[slice]:
+def chunks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
     """Split rows of the given width into blocks that stay in the processor's cache."""
-    step = min(max(32_768 // width, 8 * width), LONGEST_BLOCK)
+    step = max(min(max(32_768 // width, 8 * width), LONGEST_BLOCK), least)
     return (slice(start, start + step) for start in range(0, rows, step))

@@ -246,10 +246,11 @@ class Belief:
         """Return the curve's mean and squared scale. A sum of squares cannot be negative."""
         mean, variance = np.empty(len(x)), np.empty(len(x))
         weights = (self._for_inputs(x.shape[1]) if len(x) else self).weights
-        for rows in chunks(len(x), len(weights.mean)):
-            design = self.basis.design(x[rows])
-            mean[rows] = design @ weights.mean
-            variance[rows] = squares((weights.root.T @ design.T).T)
+        both = np.concatenate([weights.mean[None], weights.root.T])
+        # NumPy adds the intercept twice as fast along over 4,096 rows, which it does not buffer.
+        for rows in chunks(len(x), len(weights.mean), least=5000):
+            curves = self.basis.combined(x[rows], both)
+            mean[rows], variance[rows] = curves[0], squares(curves[1:].T)
         return mean, variance
 
     def _for_inputs(self, inputs: int) -> Belief:

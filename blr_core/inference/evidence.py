@@ -48,8 +48,7 @@ class _Peak(NamedTuple):
     boundary: str | None
 
 
-@dataclass(frozen=True)
-class _Search:
+class _Search(NamedTuple):
     """The evidence along ρ = η/σ². With both SDs free, σ² takes its best value, misfit / N."""
 
     data: Spectrum
@@ -71,13 +70,13 @@ class _Search:
         if not grid.size:
             return [self._at(-math.log(data.strength.max()), UNDECIDED)]
         turns = (rising[:-1] > rising[1:]).nonzero()[0]
-        found = [self._at(self._summit(grid[turn], grid[turn + 1])) for turn in turns]
+        found = [self._at(self._summit(grid[turn], grid[turn + 1])) for turn in turns.tolist()]
         if not rising[0]:
             found.append(self._at(low, NO_SIGNAL))
         if rising[-1]:
             edge = self._at(high, NO_NOISE)
             if self.weight_sd is None and self.noise_sd is None:  # Let η settle, with σ clamped.
-                settled = replace(self, noise_sd=edge.noise_sd)
+                settled = self._replace(noise_sd=edge.noise_sd)
                 edge = max(settled.peaks(scale), key=settled.height)._replace(boundary=NO_NOISE)
             found.append(edge)
         return found
@@ -128,13 +127,10 @@ class _Search:
         places, slopes = grid[turn : turn + 4].tolist(), slope[turn : turn + 4].tolist()
         if not slopes[0] > slopes[1] > slopes[2] > slopes[3]:
             return float(places[2])
-        return float(
-            places[1]
-            + sum(
-                (place - places[1]) * math.prod(s / (s - own) for s in slopes if s != own)
-                for place, own in zip(places, slopes, strict=True)
-            )
-        )
+        step = 0.0
+        for place, own in zip(places, slopes, strict=True):
+            step += (place - places[1]) * math.prod([s / (s - own) for s in slopes if s != own])
+        return float(places[1] + step)
 
     def _at(self, log_ratio: float, boundary: str | None = None) -> _Peak:
         ratio = math.exp(log_ratio / 2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -24,7 +23,6 @@ from blr_core.arguments import (
 from blr_core.model.bases import Basis
 from blr_core.numerics.triangular import (
     blocked_triangle,
-    centred_triangle,
     column_norms,
     invert,
     largest_first,
@@ -32,7 +30,6 @@ from blr_core.numerics.triangular import (
     solve,
     squares,
     triangle,
-    well_conditioned_triangle,
 )
 
 
@@ -182,19 +179,21 @@ def summarize(basis: Basis, x: ArrayLike, y: ArrayLike) -> Summary:
     n, m = inputs.shape
     size = checked_basis(basis).size(m)
 
-    def designs() -> Iterator[Array]:
-        return (basis.design(inputs[rows], targets[rows]) for rows in chunks(n, size + 1))
+    def block_of(rows: slice) -> Array:
+        return basis.design(inputs[rows], targets[rows])
 
-    factor = None
+    factor: Array | None
     if n <= 2 * size:  # Near interpolation the small rows matter, and sorting protects them.
         factor = triangle(largest_first(basis.design(inputs, targets)))
-    elif n * (size + 1) > 8_192:
-        factor = well_conditioned_triangle(designs())
-        if factor is None and basis.intercept:
-            factor = centred_triangle(designs())
+    elif n * (size + 1) <= 8_192:
+        factor = triangle(basis.design(inputs, targets))
+    else:
+        from blr_core.numerics.gram import quick_triangle
+
+        factor = quick_triangle(block_of, n, size + 1, basis.intercept)
     if factor is None:
-        factor = blocked_triangle(designs())
-    if not np.abs(factor).max(initial=0) <= LARGEST:
+        factor = blocked_triangle(map(block_of, chunks(n, size + 1)))
+    if not np.vdot(factor, factor) <= LARGEST**2:
         raise ValueError("x or y is too large: [Ψ y] must stay below 1e100. Rescale the data.")
     return Summary(basis, m, n, frozen(factor))
 

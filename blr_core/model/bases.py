@@ -73,6 +73,13 @@ class Basis(ABC):
             matrix[:, size] = y
         return matrix
 
+    def combined(self, x: Array, weights: Array) -> Array:
+        """Return weights @ Ψᵀ, for a vector of weights in each row, without copying x into Ψ."""
+        total = weights[:, self.intercept :] @ self._columns(x).T
+        if self.intercept:
+            total += weights[:, :1]
+        return total
+
     def rounding(self, x: Array) -> Array:
         """Return the exact Ψ minus the computed one, which `least_squares` corrects for."""
         return np.hstack([np.zeros((len(x), int(self.intercept))), self._errors(x)])

@@ -33,51 +33,6 @@ def blocked_triangle(blocks: Iterable[Array]) -> Array:
     return parts[0] if len(parts) == 1 else triangle(np.concatenate(parts))
 
 
-def well_conditioned_triangle(blocks: Iterable[Array]) -> Array | None:
-    """Return the same triangle in half the time by Cholesky, or None if that would cost digits.
-
-    Cholesky squares the condition number. It is allowed only where that loses under five digits:
-    with unit columns, every eigenvalue of the Gram matrix must be above 2e-5.
-    """
-
-    def safe(gram: Array) -> bool:
-        diagonal = gram.diagonal()
-        try:
-            np.linalg.cholesky(gram - np.diag(2e-5 * diagonal))
-        except np.linalg.LinAlgError:
-            return False
-        return all(1e-200 < entry < 1e200 for entry in diagonal.tolist())
-
-    with np.errstate(over="ignore", invalid="ignore"):
-        grams = (block.T @ block for block in blocks)
-        first = next(grams)
-        if not safe(first):
-            return None
-        total = sum(grams, first)
-    return np.asarray(np.linalg.cholesky(total).T) if total is first or safe(total) else None
-
-
-def centred_triangle(blocks: Iterable[Array]) -> Array | None:
-    """Try the same for blocks that start with a column of ones, after centring the others.
-
-    Inputs far from zero are badly conditioned only through their means. Centring subtracts
-    multiples of the first column, which changes the triangle's first row alone.
-    """
-    centre = np.zeros(0)
-
-    def centred(block: Array) -> Array:
-        nonlocal centre
-        if not centre.size:
-            centre = np.append(0, block[:, 1:].mean(axis=0))
-        block -= centre
-        return block
-
-    factor = well_conditioned_triangle(map(centred, blocks))
-    if factor is not None:
-        factor[0] += factor[0, 0] * centre
-    return factor
-
-
 def merged(pair: Array) -> Array:
     """Return the triangle of two stacked triangles, given with shape (2, K, K).
 
@@ -134,7 +89,7 @@ def squares(array: Array) -> Array:
 
 def column_norms(matrix: Array) -> Array:
     """Return each column's length, or 1 for a column so short that it counts as zero."""
-    norms = np.sqrt(squares(matrix.T))
+    norms: Array = np.sqrt(np.vecdot(matrix.T, matrix.T))
     norms[norms < 1e-100] = 1
     return norms
 

@@ -13,16 +13,18 @@ from sklearn.linear_model import BayesianRidge
 
 import blr_core as blr
 
-# Rows, weights, the inputs' mean, how many times faster we aim to be, and the number of runs.
-# Inputs far from zero are badly conditioned, which rules out the quicker route to the summary.
+FAR, COLLINEAR = "far from the origin", "two columns nearly collinear"
+# Rows, weights, any cause of bad conditioning, how many times faster we aim to be, and the runs.
 SIZES = [
-    (35, 3, 0, 3, 201),
-    (3_000, 7, 0, 3, 101),
-    (100_000, 20, 0, 4, 9),
-    (1_000_000, 10, 0, 4, 5),
-    (2_000, 500, 0, 1.5, 7),
-    (100_000, 10, 1_000, 4, 9),
-    (1_000_000, 10, 1_000, 4, 3),
+    (35, 3, "", 3, 201),
+    (3_000, 7, "", 3, 101),
+    (100_000, 20, "", 4, 9),
+    (1_000_000, 10, "", 4, 5),
+    (2_000, 500, "", 1.5, 7),
+    (100_000, 10, FAR, 4, 9),
+    (1_000_000, 10, FAR, 4, 3),
+    (100_000, 10, COLLINEAR, 4, 9),
+    (1_000_000, 10, COLLINEAR, 4, 3),
 ]
 
 
@@ -36,9 +38,11 @@ def theirs(x, y, new):
     return BayesianRidge().fit(x, y).predict(new, return_std=True)
 
 
-def problem(n, size, mean):
+def problem(n, size, cause):
     generator = np.random.default_rng(0)
-    x = generator.normal(mean, size=(n, size - 1))
+    x = generator.normal(1_000 * (cause == FAR), size=(n, size - 1))
+    if cause == COLLINEAR:
+        x[:, 1] = x[:, 0] + 1e-4 * x[:, 1]
     weights = generator.normal(size=size)
     return x, weights[0] + x @ weights[1:] + generator.normal(scale=0.5, size=n)
 
@@ -51,16 +55,16 @@ def seconds(run, *data):
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
     """Yield (what, ours, compared with, ratio and target), from medians of alternating runs."""
-    for n, size, mean, target, runs in SIZES:
-        x, y = problem(n, size, mean)
-        data = x, y, problem(200, size, mean)[0] if size < 10 else x
+    for n, size, cause, target, runs in SIZES:
+        x, y = problem(n, size, cause)
+        data = x, y, problem(200, size, cause)[0] if size < 10 else x
         # This warms both up, and shows that they do the same job. Their intercepts' priors differ.
         np.testing.assert_allclose(ours(*data)[0], theirs(*data)[0], atol=0.1)
         pairs = [(seconds(ours, *data), seconds(theirs, *data)) for _ in range(runs)]
         mine, other = (statistics.median(times) for times in zip(*pairs, strict=True))
         yield (
             f"blr_core fit, evidence and prediction, {n:,} rows × {size} weights"
-            + (", badly conditioned" if mean else ""),
+            + (f", {cause}" if cause else ""),
             f"{1000 * mine:,.2f} ms",
             f"BayesianRidge {1000 * other:,.2f} ms",
             f"{other / mine:.1f}× faster (target {target:g}×)",

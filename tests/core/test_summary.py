@@ -1,11 +1,13 @@
 import tracemalloc
 
+import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import blr_core as blr
+from blr_core.numerics.gram import quick_triangle
 
 from .cases import BISHOP
 
@@ -94,3 +96,41 @@ def test_many_rows_far_from_the_origin_keep_their_digits():
     near = np.linalg.lstsq(np.column_stack([np.ones(len(y)), offsets]), y)[0]
     far = blr.summarize(blr.Linear(), offsets + 1e9, y).least_squares()
     assert_allclose(far, [near[0] - 1e9 * near[1:].sum(), *near[1:]], rtol=1e-12)
+
+
+def badly_conditioned(kind, n=20_000):
+    """Return rows [Ψ y] of whole numbers, whose sums of products Python can add up exactly."""
+    a, b, c, noise = np.random.default_rng(0).integers(-1000, 1000, (4, n))
+    rising = np.arange(n)
+    columns = {
+        "collinear": [10**5 * a, 10**5 * a + b, c],
+        "collinear and far": [10**9 + 10**4 * a, 10**9 + 10**4 * a + b, c],
+        "sorted and far": [10**9 + rising, a],
+        "sorted powers": [(n + rising) ** power for power in (1, 2, 3)],
+        "little noise": [10**5 * a, 10**5 * b],
+    }[kind]
+    return np.column_stack([np.ones(n, np.int64), *columns, columns[0] + noise])
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize(
+    "kind", ["collinear", "collinear and far", "sorted and far", "sorted powers", "little noise"]
+)
+def test_long_badly_conditioned_tables_take_the_quick_route_and_keep_their_digits(kind, intercept):
+    rows = badly_conditioned(kind)[:, int(not intercept) :]
+    factor = quick_triangle(lambda some: rows[some].astype(float), *rows.shape, intercept)
+    gram = rows.astype(object).T @ rows.astype(object)
+    with mpmath.workdps(60):
+        lower = np.array(mpmath.cholesky(mpmath.matrix(gram.tolist())).tolist(), dtype=float)
+    lengths = np.linalg.norm(lower, axis=1)
+    assert not np.tril(factor, -1).any()
+    assert (np.abs(factor.T @ factor - gram) <= 1e-14 * np.outer(lengths, lengths)).all()
+    assert_allclose(factor.diagonal(), lower.diagonal(), rtol=1e-9)
+
+
+@pytest.mark.parametrize("bad", [[np.nan, 0], [np.inf, -np.inf]])
+def test_a_value_that_is_not_finite_is_found_among_many(bad):
+    x = np.full((20_000, 2), 1e308)
+    x[17_000] = bad
+    with pytest.raises(ValueError, match=r"x\[17000, 0\] is"):
+        blr.summarize(blr.Linear(), x, np.zeros(len(x)))
