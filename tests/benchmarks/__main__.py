@@ -21,6 +21,7 @@ GROUPS = (
     "lessons",
     "core",
     "peers",
+    "scaling",
     "rebuild",
 )
 """Modules here, each with `rows()`, which yields (what, ours, compared with, ratio and target)."""
