@@ -174,7 +174,7 @@ def test_the_plots_description_speaks_of_bands_only_where_they_are_drawn(scenari
     driver = Driver(f"scenario={scenario}&tab=none")
     assert (driver.drawn("data", "curve_band_0") is not None) == bands
     assert ("and its bands" in driver.html()) == bands
-    assert ("no room for bands" in driver.html()) != bands
+    assert ("Each Subject has a curve. For bands" in driver.html()) != bands
 
 
 def test_the_weights_view_names_the_reference_level_that_was_chosen():
@@ -189,3 +189,17 @@ def test_the_page_and_its_report_give_the_same_group_sd():
     assert "τ 3.60 " in said(driver, "estimates")
     assert r"\ensuremath{\tau} & 3.60 &" in next(iter(driver.export("latex_tables").values()))
     assert "Most influential" not in driver.html()
+
+
+def test_a_group_effect_is_among_the_terms_and_can_be_removed():
+    driver = Driver("scenario=sleepstudy")
+    assert "Subject, as a group effect" in said(driver, "fold_basis")
+    driver.ask("remove_group")
+    wanted = smf.ols("Reaction ~ Days", table("sleepstudy")).fit().conf_int()
+    assert_allclose(driver.results()["intervals"], wanted)
+
+
+def test_the_effect_of_a_date_is_said_to_be_for_a_year(app):
+    app.load("day,y\n2020-01-01,1\n2021-01-01,3.1\n2022-01-01,4.9\n2023-01-01,7")
+    assert said(app, "headline").startswith("For each year more of day, y is higher by 1.98")
+    assert "Dates count in years." in said(app, "estimates")

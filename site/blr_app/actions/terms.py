@@ -85,4 +85,5 @@ ACTIONS: dict[str, Action] = {
     "set_option": _writing(_set_option),
     "add_interaction": _writing(_add_interaction),
     "remove_term": _writing(_remove_term),
+    "remove_group": _writing(lambda formula, request: replace(formula, group=None)),
 }

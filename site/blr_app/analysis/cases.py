@@ -15,6 +15,12 @@ def named(analysis: Analysis, which: int, value: float) -> str:
     return (column and as_typed(column, value)) or number(value, 6)
 
 
+def dates(analysis: Analysis) -> list[str]:
+    """Return the columns in use that are dates, which a model counts in years."""
+    table, used = analysis.source.table, analysis.model.selection.columns
+    return [c.name for c in table.columns if c.kind == "date" and c.name in used] if table else []
+
+
 def settings(analysis: Analysis, case: Array | None = None, but: int | None = None) -> list[str]:
     """Say where each input stands, as in "species = Adelie". The usual case is the page's."""
     values = zip(analysis.data.inputs, analysis.at if case is None else case, strict=True)

@@ -77,6 +77,10 @@ class Grouped:
         """Whether the curves are few enough for each to have its bands."""
         return self.categories or len(self._cells(self.split)[0]) <= MOST_WITH_BANDS
 
+    @property
+    def split_by(self) -> str:
+        return " and ".join(self.analysis.data.inputs[j].column for j in self.split)
+
     def colour_of(self, x: Array) -> NDArray[np.intp]:
         if self.colour is None:
             return np.zeros(len(x), dtype=np.intp)

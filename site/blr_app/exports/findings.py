@@ -8,7 +8,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, Note, answer, groups, ranking
 from blr_app.analysis.answer import Summaries
-from blr_app.analysis.cases import settings
+from blr_app.analysis.cases import dates, settings
 from blr_app.analysis.estimates import Estimates
 from blr_app.analysis.ranking import Ranked
 from blr_app.data.dataset import Array, Variable
@@ -54,10 +54,7 @@ class Findings:
 
     @property
     def dates(self) -> list[str]:
-        table, used = self.analysis.source.table, self.model.selection.columns
-        return (
-            [c.name for c in table.columns if c.kind == "date" and c.name in used] if table else []
-        )
+        return dates(self.analysis)
 
     @property
     def rows_left_out(self) -> list[int]:

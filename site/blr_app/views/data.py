@@ -20,12 +20,12 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     state, chart = analysis.state, canvas.chart("data")
     several, grouped = len(analysis.data.inputs) > 1, plotted.by_group(analysis)
     keys, held = ["effect", "adjusted"] * several, list(range(len(analysis.data.inputs)))
-    crowded = False
+    crowded = ""
     if grouped:
         from blr_app.views.grouped import draw_groups
 
         groups = draw_groups(chart, analysis)
-        held, crowded = groups.held, not groups.banded
+        held, crowded = groups.held, "" if groups.banded else groups.split_by
         keys[1:1] = ["colour"] * (len(groups.colourable) > 1)
     else:
         _along_one_input(chart, analysis, canvas)
@@ -42,7 +42,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "controls": canvas.controls(analysis, *keys),
         "held": [] if analysis.trouble else [places[j] for j in held if j != state.effect],
         "grouped": grouped,
-        "crowded": crowded and not analysis.trouble,
+        "crowded": "" if analysis.trouble else crowded,
     }
 
 

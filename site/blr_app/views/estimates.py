@@ -7,6 +7,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, Undefined, answer
 from blr_app.analysis.answer import Summaries
+from blr_app.analysis.cases import dates
 from blr_app.data.dataset import Array
 from blr_app.ui.canvas import Canvas
 
@@ -41,6 +42,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "left_out": sum(len(lost.rows) for lost in data.left_out),
         "unseen": len(data) - analysis.n,
         "references": answer.references(analysis),
+        "dates": dates(analysis),
         "flat": state.flat and not fit.stated,
         "stating": "priors" in state.values and "prior" in state.unfold,
         "controls": canvas.controls(analysis, "standardised", "focus"),

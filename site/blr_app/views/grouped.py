@@ -59,7 +59,7 @@ def _axes(chart: Chart, analysis: Analysis, groups: Grouped) -> tuple[float, flo
         shown = section.levels_shown(analysis) or range(len(values))
         ticks = {float(i): named(analysis, groups.across, values[i]) for i in ticked(shown)}
         across = (shown[0] - 0.5, shown[-1] + 0.5)
-    by = " and ".join(data.inputs[j].column for j in groups.split)
+    by = groups.split_by
     fitted = "a curve" + " and its bands" * groups.banded + f" for each {by}" * bool(by)
     fitted = "no fitted curve" if analysis.trouble else fitted
     text = f"{counted(analysis.n, 'row')} of {data.target.name} against {variable.name}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blr_app.analysis import Analysis, answer
-from blr_app.analysis.cases import named, settings
+from blr_app.analysis.cases import dates, named, settings
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.wording import number
 
@@ -29,6 +29,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "input": None if which is None else data.inputs[which],
         "target": data.target.column if ratio else data.target.name,
         "ratio": ratio,
+        "dates": dates(analysis),
         "direction": "lower" if falls else "higher",
         "chance": 1 - above if falls else above,
         "figures": [number(value, 2, beside=high - low) for value in (mean, low, high)],

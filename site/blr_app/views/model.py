@@ -43,6 +43,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "inputs": [_input(analysis, blocks[factor]) for factor in formula.factors],
         "unused": [name for name in _usable(analysis) if name not in taken],
         "interactions": _labelled([term for term in formula.terms if term.factors[1:]]),
+        "group": formula.group,
         "offered": _labelled(list(offered)),
         "forms": terms.FORMS,
         "transforms": terms.TRANSFORMS,
