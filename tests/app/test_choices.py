@@ -88,3 +88,11 @@ def test_a_walk_through_models(seed, form):
 
         _, undone = History().after(before.state, now.state, None).undo(now.state)
         assert numbers(arrive(undone, now)) == numbers(before)
+
+
+def test_a_covariance_for_one_weight_stays_with_it_and_blocks_no_new_term():
+    now = arrive(State.parse("data=houses.csv&formula=price ~ 1&prior_cov=49"), None)
+    wider = advance(now, {"formula": "price ~ area"})
+    assert wider.state.prior_cov[:3] == (49, 0, 0)
+    away = advance(advance(now, {"formula": "age ~ 1"}), {"formula": "price ~ area"})
+    assert away.state.prior_cov[:3] == (49, 0, 0)

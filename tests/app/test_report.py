@@ -99,6 +99,7 @@ KINDS = {
         "seed 3",
         "Monte Carlo standard error",
     ],
+    "scenario=oxygen&errors=age&noise=unknown&ask=above&at=0,21": ["weighted least squares"],
     "scenario=attitude&tab=models": ["Zellner–Siow"],
 }
 

@@ -16,7 +16,7 @@ from blr_app.exports.findings import Findings
 from blr_app.exports.markup import tree, words
 from blr_app.exports.pictures import Picture, drawn, panels, pictures
 from blr_app.exports.pieces import Piece, stem
-from blr_app.exports.script import script
+from blr_app.exports.script import prediction_call, script
 from blr_app.exports.svg import Panel, svg
 from blr_app.state.names import ASSUMPTIONS, SURFACES, TABS
 from blr_app.ui.canvas import Canvas
@@ -100,7 +100,7 @@ def _question_call(analysis: Analysis) -> str | None:
     if kind == "difference":
         return f"contrast({case!r}, {data.case(question.versus)!r})"
     if kind == "above":
-        return f"predict({case!r})"
+        return prediction_call(analysis)
     along = data.inputs[question.along].column
     if kind == "slope":
         return f"slope({along!r}, {case!r})"

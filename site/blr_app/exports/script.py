@@ -35,7 +35,7 @@ def script(analysis: Analysis, apart: bool = False, ending: Iterable[str] = ()) 
         levels=repr({n: c.levels for n, c in columns.items() if isinstance(c, blr.Labels)}),
         arguments="\n".join(f"        {line}," for line in _arguments(analysis)),
         level=repr(state.level),
-        at=repr(analysis.data.case(analysis.at)),
+        prediction=prediction_call(analysis),
         ending="".join(f"    {line}\n" for line in ending),
         rows=rows,
     )
@@ -43,6 +43,13 @@ def script(analysis: Analysis, apart: bool = False, ending: Iterable[str] = ()) 
     yield Piece(f"{name}-fit.py", text, float(inside), remark)
     for block in () if inside else blocks(count, width):
         yield Piece(f"{name}-rows.csv", csv_lines(table[block].tolist()), block.stop / count)
+
+
+def prediction_call(analysis: Analysis) -> str:
+    """The page gives a new observation the median error bar, even if the bars are an input too."""
+    case = analysis.data.case(analysis.at)
+    own_bar = analysis.model.errors in case
+    return f"predict_at(fit.cases({case!r}))" if own_bar else f"predict({case!r})"
 
 
 def _wrapped(numbers: str) -> str:

@@ -109,7 +109,7 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
                 if terms and now.state.given.keys() & _PER_WEIGHT:
                     aside.put(old, TERMS, tuple(terms))
                 terms = aside.take_terms(owner)
-                lists = [key for key in _PER_WEIGHT if _is_list(new[key])]
+                lists = [key for key in _PER_WEIGHT if _is_list(key, new[key])]
                 new |= dict.fromkeys(_outdated(now, after))
     new = {key: new[key] for key in _not_replaced(new, changes)}
     moved = Analysis(state.put(new), after) if new else after
@@ -147,11 +147,12 @@ def _lists(analysis: Analysis) -> list[str]:
     values = state.put({"prior_off": None}).values if state.prior_off else state.values
     alone = state.given if analysis.design.size == 1 and state.aside else {}
     numbers = {key: value for key in _PER_WEIGHT if isinstance(value := values.get(key), tuple)}
-    return [key for key, value in numbers.items() if _is_list(value) or key in alone]
+    return [key for key, value in numbers.items() if _is_list(key, value) or key in alone]
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, tuple) and len(value) > 1
+def _is_list(key: str, value: object) -> bool:
+    """One mean or SD serves any number of weights, but a matrix of one number does not."""
+    return isinstance(value, tuple) and (len(value) > 1 or key == "prior_cov")
 
 
 def _not_replaced(keys: Iterable[str], changes: Changes) -> list[str]:
