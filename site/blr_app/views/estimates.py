@@ -1,7 +1,5 @@
 """Each term's estimate, interval, P(> 0) and density, with σ and how well the model fits."""
 
-import math
-
 import numpy as np
 
 import blr_core as blr
@@ -25,7 +23,6 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     rows = list(
         zip(fit.terms, *(c.tolist() for c in columns), _densities(each, found), strict=True)
     )
-    explains = fit.n and not fit.model.formula.group  # R² would leave out the groups' effects.
     return {
         "n": analysis.n,
         "rows": rows[state.standardised and fit.design.intercept :],
@@ -35,10 +32,8 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         "monte_carlo": None
         if (errors := fit.monte_carlo_error) is None
         else errors / fit.weights.scale,
-        "chi_squared": fit.chi_squared if fit.model.plain_noise else None,
+        "fit": fit,
         "bars": data.errors is not None,
-        "spare": fit.n - fit.summary.rank,
-        "r_squared": fit.r_squared if explains and not math.isnan(fit.r_squared) else None,
         "left_out": sum(len(lost.rows) for lost in data.left_out),
         "unseen": len(data) - analysis.n,
         "references": answer.references(analysis),
