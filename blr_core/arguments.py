@@ -11,6 +11,7 @@ Array = NDArray[np.float64]
 
 LARGEST = 1e100  # Squares and ratios of numbers up to this size stay within float64.
 LONGEST_BLOCK = 4096
+UNBUFFERED = 4200  # Past 4,096 rows NumPy adds a number to each column twice as fast.
 MOST_WEIGHTS = 10_000  # Their covariance alone takes 800 MB.
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from blr_core.arguments import Array, chunks, observations, points, whole
+from blr_core.arguments import UNBUFFERED, Array, chunks, observations, points, whole
 from blr_core.inference.distributions import Joint, Pointwise
 from blr_core.inference.summary import Summary, checked_basis, summarize
 from blr_core.model.bases import Basis
@@ -247,8 +247,7 @@ class Belief:
         mean, variance = np.empty(len(x)), np.empty(len(x))
         weights = (self._for_inputs(x.shape[1]) if len(x) else self).weights
         both = np.concatenate([weights.mean[None], weights.root.T])
-        # NumPy adds the intercept twice as fast along over 4,096 rows, which it does not buffer.
-        for rows in chunks(len(x), len(weights.mean), least=5000):
+        for rows in chunks(len(x), len(weights.mean), least=UNBUFFERED):
             curves = self.basis.combined(x[rows], both)
             mean[rows], variance[rows] = curves[0], squares(curves[1:].T)
         return mean, variance

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from blr_core.arguments import Array, chunks
+from blr_core.arguments import UNBUFFERED, Array, chunks
 from blr_core.numerics.triangular import column_norms, invert, triangle
 
 # Cholesky squares the condition number. It loses under five digits if, with unit columns, every
@@ -43,9 +43,10 @@ def _after_conditioning(block_of: Blocks, n: int, width: int, intercept: bool) -
             return None
         weak, shear = found
     total = np.zeros((width, width))
-    for block in map(block_of, chunks(n, width)):
+    for block in map(block_of, chunks(n, width, least=UNBUFFERED)):
         block -= centre  # By itself this is exact for inputs far from zero.
-        block.T[weak] = shear.T[weak] @ block.T
+        if weak.size:
+            block.T[weak] = shear.T[weak] @ block.T
         total += block.T @ block
     if (factor := _safe_root(total)) is None:
         return None
