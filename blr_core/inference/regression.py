@@ -119,7 +119,8 @@ class Regression:
         """A typical case that the fit can predict for: if means will not do, the nearest row."""
         rows, case = self.rows, self.rows.typical
         with np.errstate(all="ignore"):
-            defined = np.isfinite(self.design.features(case[None])).all()
+            defined = self.design.defined(case[None])[0]
+            defined = defined and np.isfinite(self.design.features(case[None])).all()
         if not len(rows) or (defined and not self.unsupported(case[None])[0]):
             return case
         nearest: Array = rows.x[squares((rows.x - case) / rows.sds[:-1]).argmin()]

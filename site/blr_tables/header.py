@@ -34,7 +34,9 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
     body = [row for row in below if hashes_are_data or not row.has_hash]
     if not body:
         raise TableError("The table has no rows of data.")
-    core = _core(body)
+    tables = _tables(body)
+    ends = (top.number for top in tables if header and top.number > body[0].number + 1)
+    core = _core([row for row in body if row.number < end] if (end := next(ends, 0)) else body)
     layout = Layout(_usual_kinds(core, spaced), hashes_are_data=hashes_are_data)
     top = [row for row in rows if row.number <= core[0].number + 2]
     layout = replace(layout, data=core[-300:], top=[*top[:2], *top[2:][-6:]])
@@ -54,11 +56,14 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
     found = [] if header == 0 else _headings(layout, body, core[-1].number)
     if not found and header is None:
         found = _header_near(layout, first, rows, core, spaced)
-    if not found:
-        return replace(layout, start=start)
-    named = found[0]
-    answers = {row.number: f"Row {row.number}: {quoted(', '.join(row.filled))}" for row in found}
-    if _may_be_data(layout, named, first):
+    named = found[0] if found else None
+    rivals = [top for top, n in tables.items() if header is None and 2 * n >= len(core)]
+    if named:  # Of two tables, the first is read unasked only if it is also the weightier.
+        rivals = [top for top in rivals if top.number < named.number and top.filled != named.filled]
+    answers = {r.number: f"Row {r.number}: {quoted(', '.join(r.filled))}" for r in rivals + found}
+    if named is None:
+        answers[0], layout = "None: the first rows are data", replace(layout, start=start)
+    elif _may_be_data(layout, named, first):
         answers[0] = "None: that row is data"
         layout = replace(layout, start=named.number)
     else:
@@ -68,6 +73,19 @@ def find_layout(rows: Sequence[Row], header: int | None = None, spaced: bool = F
         layout = _under(layout, named, body, spaced)
     question = Question("Which row holds the names of the columns?", "header", answers)
     return replace(layout, question=question if len(answers) > 1 else None)
+
+
+def _tables(rows: Sequence[Row]) -> dict[Row, int]:
+    """Return each row of words that seems to start a table, with the number of rows under it."""
+    runs = [list(run) for _, run in groupby(rows, lambda row: row.n_values > 0)]
+    return {
+        top: len(data)
+        for before, words, data in zip([[Row(-1, ())], *runs], runs, runs[1:], strict=False)
+        if data[1:] and data[0].n_values and words[0].number > before[-1].number + 1
+        if len((top := words[-1]).cells) == len(data[0].cells)
+        and len(top.filled) >= max(2, len(data[0].filled))
+        if not _DETAIL.fullmatch(top.filled[0])
+    }
 
 
 def _core(rows: Sequence[Row]) -> list[Row]:

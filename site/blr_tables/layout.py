@@ -19,7 +19,7 @@ def _compare(usual: tuple[str, ...], kinds: tuple[str, ...]) -> tuple[int, int]:
     return sum(agree), len(agree) - sum(agree)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     """A row of the file, counted from 1."""
 

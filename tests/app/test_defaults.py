@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 
 from blr_app.state.names import TABS
 from blr_app.ui.controls import control
-from tests.app.driver import elements
+from tests.app.driver import Driver, elements
 from tests.app.uploads import SMALL, A, B, Y, text_of
 from tests.core.cases import NIST, digits, nist
 
@@ -301,3 +301,11 @@ def test_emptying_the_formula_keeps_its_columns(app):
 def test_a_scenarios_noise_is_not_kept_for_a_function_of_its_target(app):
     app.ask("replace", state="formula=I(1000 * y) ~ x&n=100")
     assert app.results()["noise_sd"] == pytest.approx(200, rel=0.15)
+
+
+@pytest.mark.parametrize("term", ["log(abs(x))", "I(1 / x)"])
+def test_a_term_that_has_no_value_at_the_mean_predicts_for_a_row(term):
+    x, y = np.array([-3, -2, -0.5, 1.5, 4]), np.array([1, 3, 2, 5, 4])
+    found = Driver(f"x=-3,-2,-0.5,1.5,4&y=1,3,2,5,4&prior_sd=flat&formula=y ~ {term}").results()
+    psi = np.log(abs(x)) if "log" in term else 1 / x
+    np.testing.assert_allclose(found["mean"], np.polyfit(psi, y, 1)[::-1])

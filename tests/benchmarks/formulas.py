@@ -16,7 +16,7 @@ FORMULAS = (
     "y ~ x1 * kind",
     "y ~ x1 * x2 + kind",
     "y ~ poly(x1, 3) + x2",
-    "y ~ bs(x1, df=6) + kind",
+    "y ~ spline(x1, 6) + kind",
     "y ~ log(abs(x1)) + x2 * kind",
 )
 _SET = """async (changes) => {

@@ -168,6 +168,20 @@ def test_nor_does_a_second_table_with_other_columns(first):
     assert contents(read_text(text, header=1))["y"] == [2, 3]
 
 
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_nor_does_a_shorter_one_that_has_more_numbers(separator):
+    text = "who,kind,y\nP1,elm,3\nP2,oak,4\nP3,elm,8\n\nu,v,w\n1,5,2\n2,7,4".replace(",", separator)
+    assert list(read_text(text).question.answers) == [1, 6]
+    assert contents(read_text(text, header=1))["y"] == [3, 4, 8]
+    assert contents(read_text(text, header=6))["w"] == [2, 4]
+
+
+def test_a_list_of_settings_does_not_displace_a_short_table_unasked():
+    text = "".join(f"gain{i},{i}\n" for i in range(5)) + "\nwho,y\nP1,85\nP2,27\nP3,31"
+    assert list(read_text(text).question.answers) == [7, 0]
+    assert contents(read_text(text, header=7)) == {"who": ["P1", "P2", "P3"], "y": [85, 27, 31]}
+
+
 def test_a_first_row_at_detection_limits_is_data():
     table = read_text("site,a,b\nP,<0.5,<LOD\nQ,1,2\nR,3,4", formats={"a": "limit", "b": "omit"})
     assert contents(table) == {"site": [*"PQR"], "a": [0.5, 1, 3], "b": [None, 2, 4]}
