@@ -17,7 +17,7 @@ from tests.benchmarks.tables import load_file, write_table
 from tests.benchmarks.visits import ours
 from tests.browser.pythons import panel_server
 
-SIZES = (300, 200_000)
+SIZES = (300, 30_000)
 FIRST, CHANGES = "y ~ x1", ("y ~ x1 * x2", "y ~ x1 + x2 + x3", "y ~ poly(x1, 3) + x4")
 _APP = """import blr_app, pandas, panel
 data = panel.state.as_cached("data", lambda: pandas.read_csv("table.csv"))
