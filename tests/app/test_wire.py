@@ -52,6 +52,19 @@ def test_a_patch_holds_only_what_changed():
     assert sources["data", "points"] not in patch["columns"]
 
 
+def test_one_point_dragged_among_thousands_is_sent_alone_until_its_release():
+    driver = Driver("scenario=mauna_loa")
+    where = {"index": 3, "x": 1960, "x_span": [1956, 2008], "y_span": [305, 390], "gesture": 1}
+    driver.ask("move_point", y=350, **where)
+    patch = driver.ask("move_point", y=360, **where)["patch"]
+    (crowd,) = (m for m in driver.plots()["data"].renderers if m.name == "points")
+    assert crowd.data_source.id not in patch["columns"]
+    assert driver.drawn("data", "moving points")["y"].tolist() == [360]
+    driver.ask("release")
+    assert driver.drawn("data", "points")["y"][3] == 360
+    assert "moving points" not in [m.name for m in driver.plots()["data"].renderers if m.visible]
+
+
 def test_a_closed_figure_is_freed():
     driver = Driver("tab=weights")
     plot = weakref.ref(driver.plots()["weights"])

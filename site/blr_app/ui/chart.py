@@ -1,7 +1,7 @@
 """A Bokeh plot that a view draws on afresh each time. Only what changed is sent to the page."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ Rows = Sequence[ArrayLike] | NDArray[np.float64]
 
 # A canvas misdraws coordinates in the millions, so marks stop this many axis lengths outside.
 _REACH = 2000
+_CROWD = 500
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,16 @@ class Chart:
         return name not in self._hidden
 
     def points(self, name: str, label: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
-        self._draw("points", name, label, style, x=self._x(x), y=self._y(y))
+        """Under a drag, those of a crowd that move leave the upper canvas, which can then rest."""
+        across, up, mark = self._x(x), self._y(y), self._marks.get((name, style))
+        crowd = mark and style.on_top and len(mark.columns["x"]) == len(across) > _CROWD
+        if mark and crowd and self.dragging and self.listings is None:
+            moved = (across != mark.columns["x"]) | (up != mark.columns["y"])
+            if moved.any():
+                below = replace(style, on_top=False)
+                self._draw("points", f"moving {name}", "", below, x=across[moved], y=up[moved])
+                across, up = np.where(moved, np.nan, [across, up])
+        self._draw("points", name, label, style, x=across, y=up)
 
     def line(self, name: str, label: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
         self.lines(name, label, x, np.array(y, ndmin=2), style)
