@@ -69,13 +69,18 @@ class Regression:
             self._least_squares = n, self._solved(n)
         return self._least_squares[1]
 
-    def _solved(self, n: int) -> Array | None:
-        summary, to_data = self.summary(n), self.design.to_data
+    def rough_least_squares(self, n: int) -> Array | None:
+        """The same from the summary alone, which is enough for a plot and never reads the rows."""
+        summary = self.summary(n)
         working = summary.least_squares()
         if working is None or summary.condition_number > UNTRUSTED:
             return None
-        weights: Array = to_data @ working
-        if self.rows.errors is not None or n * summary.size > _MOST_REFINED:
+        return self.design.to_data @ working
+
+    def _solved(self, n: int) -> Array | None:
+        summary, to_data = self.summary(n), self.design.to_data
+        weights = self.rough_least_squares(n)
+        if weights is None or self.rows.errors is not None or n * summary.size > _MOST_REFINED:
             return weights
         # Refine only if rounding may have reached the thirteenth digit of some weight.
         root = invert(summary.factor[: summary.size, :-1])

@@ -166,6 +166,10 @@ class Analysis:
     def least_squares(self) -> Array | None:
         return self.fit.least_squares
 
+    @cached_property
+    def plotted_least_squares(self) -> Array | None:
+        return self.fit.regression.rough_least_squares(self.n)
+
     @property
     def log_evidence(self) -> float | None:
         return None if self.data.held or self.unbuilt else self.fit.log_evidence

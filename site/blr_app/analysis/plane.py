@@ -44,7 +44,8 @@ class Plane:
         analysis = self.analysis
         if name == "posterior":
             return None if analysis.trouble else analysis.weights.mean[self.pair]
-        return None if analysis.least_squares is None else analysis.least_squares[self.pair]
+        best = analysis.plotted_least_squares
+        return None if best is None else best[self.pair]
 
     @cached_property
     def _prior(self) -> blr.Joint | None:
@@ -126,7 +127,7 @@ class Plane:
         near = _ends(posterior, axis, 4)
         if zoom == "posterior":
             return around(near)
-        marks = (analysis.true_weights, None if self.stepping else analysis.least_squares)
+        marks = (analysis.true_weights, None if self.stepping else analysis.plotted_least_squares)
         ends += [w[self.pair[axis]] for w in marks if w is not None and analysis.design.size <= 2]
         reach = _ends(posterior, axis, _WIDEST) if zoom == "auto" else [-np.inf, np.inf]
         return around(np.clip([*ends, *near], reach[0], reach[1]), margin=0.02)

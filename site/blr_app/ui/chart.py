@@ -66,6 +66,7 @@ class Chart:
         self._axes: tuple[Axis, Axis] | None = None
         # BokehJS does not follow a change of glyph, so a mark in another style is another mark.
         self._marks: dict[tuple[str, Style], Mark] = {}
+        self._outlines: dict[tuple[str, Style], Rows] = {}
         self._drawn: list[Any] = []
         self._showing: list[Any] = []
         self.plot = Plot(
@@ -164,11 +165,19 @@ class Chart:
         self._draw("band", name, label, style, x=self._x(x), y1=self._y(low), y2=self._y(high))
 
     def shapes(self, name: str, label: str, xs: Rows, ys: Rows, style: Style) -> None:
-        """Fill polygons. Nested ones, each a little see-through, shade a surface."""
+        """Fill polygons. Nested ones, each a little see-through, shade a surface.
+
+        Under a drag, the very same polygons as before are not looked at again.
+        """
+        mark = self._marks.get((name, style))
+        if mark and self.dragging and xs is self._outlines.get((name, style)):
+            self._draw("shapes", name, label, style, **mark.columns)
+            return
         across, up = (
             list(within(rows)) if isinstance(rows, np.ndarray) else [within(row) for row in rows]
             for within, rows in ((self._x, xs), (self._y, ys))
         )
+        self._outlines[name, style] = xs
         self._draw("shapes", name, label, style, xs=across, ys=up)
 
     def segments(
@@ -265,6 +274,8 @@ def _within(values: ArrayLike, span: Span) -> Any:
 
 
 def _same(old: Any, new: Any) -> bool:
+    if old is new:
+        return True
     if isinstance(new, list):
         return len(old) == len(new) and all(map(_same, old, new))
     return bool(old == new) if isinstance(new, str) else bool(old.tobytes() == new.tobytes())

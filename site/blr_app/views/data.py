@@ -54,8 +54,8 @@ def _along_one_input(chart: Chart, analysis: Analysis, canvas: Canvas) -> None:
         _belief(chart, analysis, across)
     if data.truth is not None:
         chart.line("truth", "Truth", across.x, data.truth(across.x), Style("ink", 0.8, 1.2, True))
-    if chart.shows("least_squares") and analysis.least_squares is not None:
-        fit = across.through(analysis.least_squares)
+    if chart.shows("least_squares") and analysis.plotted_least_squares is not None:
+        fit = across.through(analysis.plotted_least_squares)
         chart.line(
             "least_squares", "Least squares", across.x, fit, Style("likelihood", dashed=True)
         )

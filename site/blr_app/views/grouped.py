@@ -90,7 +90,7 @@ def _bands(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curve
 
 def _curves(chart: Chart, analysis: Analysis, groups: Grouped, curves: list[Curve]) -> None:
     state, few = analysis.state, groups.banded
-    weights = {"least_squares": analysis.least_squares, "probe_curve": state.probe}
+    weights = {"least_squares": analysis.plotted_least_squares, "probe_curve": state.probe}
     styles = {"least_squares": Style("likelihood", dashed=True), "probe_curve": Style("probe")}
     if not curves:
         return
