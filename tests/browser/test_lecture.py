@@ -1,5 +1,6 @@
 """A lecture: the clicker, the keyboard, stray clicks, and a projector of 1280 × 720."""
 
+import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
@@ -99,3 +100,14 @@ def test_an_embedded_figure_can_be_put_back(page, site_url):
     assert figure.press("Reset").state == start
     assert figure.results()["mean"] == mean
     expect(figure.go("views=numbers&controls=").role("button", "Reset")).to_be_hidden()
+
+
+def test_present_holds_its_plots_still_and_owns_up_to_weights_left_out(new_page, site_url):
+    page = new_page(viewport=PROJECTOR)
+    figure = Explorer.open(page, site_url, "scenario=wrong_prior&n=0&present=1")
+    before = figure.boxes()["data"]
+    page.keyboard.press("PageDown")
+    expect(figure.element.locator(".headline")).to_contain_text("contradict the prior")
+    assert figure.settle().boxes()["data"] == pytest.approx(before, abs=1)
+    figure.go("scenario=sine&present=1")  # Nine bumps, of which the table lists four.
+    expect(figure.element.get_by_text("The Weights view has 5 more")).to_be_visible()
