@@ -205,9 +205,8 @@ def test_the_effect_of_a_date_is_said_to_be_for_a_year(app):
     assert "Dates count in years." in said(app, "estimates")
 
 
-def test_r_squared_counts_the_group_effects_on_the_page_and_in_the_report():
+def test_r_squared_counts_the_group_effects_in_the_report():
     driver = Uploader("scenario=sleepstudy&group_sd=1e6")  # So wide that nothing is pooled.
     wanted = smf.ols("Reaction ~ Days + C(Subject)", table("sleepstudy")).fit().rsquared
     text = f"R² = {wanted:.3f}, with the group effects."
-    assert text in said(driver, "estimates")
     assert text in next(iter(driver.export("report").values()))

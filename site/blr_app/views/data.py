@@ -34,13 +34,13 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         chart.points("picked", "", row.x, row.y, ring)
     editable = not grouped and editing.by_pointer(analysis) and chart.shows("points")
     beside = several and state.lead != "answer"
-    places = settings(analysis) if several else []
+    places = settings(analysis) if several and canvas.words and not analysis.trouble else []
     return {
         "chart": chart,
         "fitted": _observed_against_predicted(canvas, analysis) if beside else None,
         "editable": editable and not (state.lead == "answer" and has_table(state)),
         "controls": canvas.controls(analysis, *keys),
-        "held": [] if analysis.trouble else [places[j] for j in held if j != state.effect],
+        "held": [text for j, text in enumerate(places) if j in held and j != state.effect],
         "grouped": grouped,
         "crowded": "" if analysis.trouble else crowded,
     }
