@@ -36,7 +36,8 @@ def test_models_are_sent_as_bokeh_would_send_them_but_for_default_parts(state):
     parts |= {"toolbar", "x_scale", "y_scale", "minor_ticks"}
     assert len(ours) > 80
     for name, attributes in ours.items():
-        assert attributes == {k: v for k, v in bokehs[name].items() if k not in parts}
+        defaults = parts - attributes.keys()
+        assert attributes == {k: v for k, v in bokehs[name].items() if k not in defaults}
 
 
 def test_a_patch_holds_only_what_changed():

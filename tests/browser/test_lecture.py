@@ -1,5 +1,7 @@
 """A lecture: the clicker, the keyboard, stray clicks, and a projector of 1280 × 720."""
 
+from itertools import pairwise
+
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
@@ -111,3 +113,23 @@ def test_present_holds_its_plots_still_and_owns_up_to_weights_left_out(new_page,
     assert figure.settle().boxes()["data"] == pytest.approx(before, abs=1)
     figure.go("scenario=sine&present=1")  # Nine bumps, of which the table lists four.
     expect(figure.element.get_by_text("The Weights view has 5 more")).to_be_visible()
+
+
+def test_large_tick_labels_do_not_run_together(new_page, site_url):
+    page = new_page(viewport=PROJECTOR)
+    figure = Explorer.open(page, site_url, "scenario=bent&present=1&n=39")
+    labels = figure.element.evaluate("""(figure) => {
+      const { prototype } = CanvasRenderingContext2D;
+      const [write, found] = [prototype.fillText, []];
+      prototype.fillText = function (text, x, y) {
+        found.push({ left: x, right: x + this.measureText(text).width, y });
+      };
+      const view = figure.plots.posterior;
+      view.force_paint(() => view._paint_overlays(view.canvas_view.overlays.ctx));
+      prototype.fillText = write;
+      return found;
+    }""")
+    rows = [label["y"] for label in labels]
+    across = [label for label in labels if label["y"] == max(rows, key=rows.count)]
+    assert len(across) >= 3
+    assert all(a["right"] + 2 < b["left"] for a, b in pairwise(across))

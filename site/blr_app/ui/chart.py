@@ -9,6 +9,7 @@ from bokeh.models import (
     ColumnDataSource,
     FixedTicker,
     LinearAxis,
+    NoOverlap,
     Plot,
     Range1d,
 )
@@ -73,7 +74,7 @@ class Chart:
             name=name,
             x_range=Range1d(),
             y_range=Range1d(),
-            below=[_axis()],
+            below=[_axis(major_label_policy=NoOverlap(min_distance=4))],
             left=[_axis()],
             title=None,
             toolbar_location=None,
@@ -231,8 +232,9 @@ class Chart:
             self.legend.append((kind, label, style))
 
 
-def _axis() -> LinearAxis:
+def _axis(**more: Any) -> LinearAxis:
     return LinearAxis(
+        **more,
         ticker=FixedTicker(),  # type: ignore[arg-type]  # Bokeh's stub allows only one kind.
         level="overlay",  # On the upper canvas, which is not painted again when marks move.
         axis_line_color=None,

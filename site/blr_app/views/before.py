@@ -30,10 +30,10 @@ NEEDS = (_stated_prior,)
 
 def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
     fit, data, across = analysis.fit, analysis.data, input_axis(analysis)
-    along = Section(analysis, across.span)
+    chart = canvas.chart("before")
+    along = Section(analysis, across.span, rough=chart.dragging)
     curves = prior_draws(fit, _CURVES, analysis.state.seed) @ along.features.T
     low, high = np.quantile(curves, [0.025, 0.975])
-    chart = canvas.chart("before")
     ends, _ = chart.axes(
         across,
         Axis(around(low, high, data.ranges[-1], margin=0.1), data.target.name),

@@ -40,7 +40,7 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 
 
 def _surface(chart: Chart, analysis: Analysis) -> Chart:
-    text = "The density of a new observation at each input, darker where it is more probable."
+    text = "The density of a new observation at each input, as the strength of a shade."
     across, level = data_axes(chart, analysis, text), analysis.state.level
     low, high = density_bands(across.prediction)
     outline = np.concatenate([across.x, across.x[::-1]])

@@ -1,6 +1,7 @@
 """What the prior, likelihood and posterior plots share: axes, contours and marked weights."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis
 from blr_app.ui.controls.forms import weight_name
 from blr_app.ui.style import Colour, Style
-from blr_app.ui.wording import number
+from blr_app.ui.wording import number, shortened
 
 MARKS = {
     "truth": ("True weights", Style("ink", 0, 1.5, edge=1, marker="cross", size=11)),
@@ -50,6 +51,8 @@ def draw_surface(
     axes = [Axis(span, weight_name(analysis, i)) for span, i in zip(frame, pair, strict=True)]
     chart = canvas.chart(name)
     up = axes[1] if len(pair) == 2 else Axis((0, 1.1), "relative density")
+    if analysis.state.present:  # Its large letters leave room for few.
+        up = replace(up, label=shortened(up.label, 16))
     frame = list(chart.axes(axes[0], up, ""))[: len(pair)]
     surface = contours(frame)
     style = Style(name, 0.25 if len(pair) == 1 else 0.13, 1, edge=0 if surface.level else 0.45)
