@@ -10,6 +10,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
+import blr_app
 from blr_app.state.names import TABS
 from blr_app.ui.controls import control
 from tests.app.driver import Driver, elements
@@ -309,3 +310,24 @@ def test_a_term_that_has_no_value_at_the_mean_predicts_for_a_row(term):
     found = Driver(f"x=-3,-2,-0.5,1.5,4&y=1,3,2,5,4&prior_sd=flat&formula=y ~ {term}").results()
     psi = np.log(abs(x)) if "log" in term else 1 / x
     np.testing.assert_allclose(found["mean"], np.polyfit(psi, y, 1)[::-1])
+
+
+@pytest.mark.parametrize(
+    "prior",
+    ["priors=grade: 3:50:0.001", "prior_mean=0,0,50,0&prior_sd=999,999,0.001,999&noise_sd=10"],
+)
+@pytest.mark.parametrize("other", ["C(grade, 2)", "C(grade) - 1"])
+def test_a_prior_on_a_difference_of_levels_is_not_moved_to_another_difference(prior, other):
+    def third(driver):
+        found = driver.results()
+        return found["mean"][found["terms"].index("grade: 3")]
+
+    means = pd.read_csv(Path(blr_app.__file__).parent / "data/files/electric.csv")
+    means = means.groupby("grade").post_test.mean()
+    driver = Driver(f"scenario=electric&formula=post_test ~ C(grade)&{prior}")
+    assert third(driver) == pytest.approx(50, abs=0.01)
+    driver.set(formula=f"post_test ~ {other}")
+    assert third(driver) == pytest.approx(means[3] - means[2] * ("2" in other), rel=0.01)
+    assert "grade: 3 (against 1)" in driver.html() and "is set aside" in driver.html()
+    driver.set(formula="post_test ~ C(grade)")
+    assert third(driver) == pytest.approx(50, abs=0.01)

@@ -10,7 +10,7 @@ import numpy as np
 from blr_app.analysis import Analysis
 from blr_app.data.store import READING_KEYS, has_table, is_own_table
 from blr_app.errors import InputError, KeyRefusal
-from blr_app.state import columns
+from blr_app.state import columns, references
 from blr_app.state.aside import TERMS, WEIGHT, Aside
 from blr_app.state.keys import KEYS, as_sd
 from blr_app.state.state import NOISE_KEYS, PRIOR_KEYS, SPREADS, State, source_of
@@ -97,6 +97,9 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
         new |= {key: value for key, value in moves if key in new or value != getattr(state, key)}
     if now.state.before and str(after.model.formula) != str(now.model.formula):
         new["before"] = None  # Taking the remedy back would undo this change too, or do nothing.
+    if same_table and not renamed and (named := state.given.get("priors")):
+        kept = references.renamed(named, now.design, after.design)
+        new |= {"priors": kept} if kept != named else {}
     lists = _lists(now)
     terms: Sequence[str] | None = _weights_named(now) if lists else None
     if same_table and not renamed:
@@ -163,9 +166,9 @@ def _not_replaced(keys: Iterable[str], changes: Changes) -> list[str]:
 
 def _weights_named(analysis: Analysis) -> tuple[str, ...]:
     """Return the weights that a conjugate prior is on, among which none is ever set aside."""
-    if not analysis.state.flat:
-        return analysis.design.terms
-    return Analysis(analysis.state.changed({"prior_sd": 1}), analysis).design.terms
+    if analysis.state.flat:
+        analysis = Analysis(analysis.state.changed({"prior_sd": 1}), analysis)
+    return tuple(references.meanings(analysis.design).values())
 
 
 def _by_name(
