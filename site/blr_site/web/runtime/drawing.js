@@ -19,28 +19,18 @@ function text(name) {
   return result;
 }
 
-/** BokehJS takes 150 ms at 20 Mbit/s. Much sooner, and Python's files will be quick too. */
-const FAST_LINK_MS = 120;
-const LONGEST_WAIT_MS = 500;
 /** @type {Promise<unknown> | undefined} */
 let turn;
 
 /**
  * Run Python's downloads once those for drawing have ended, so that drawing has the bandwidth first.
- * Drawing then keeps this thread busy, so it lets the worker be given its files first if the link
- * is fast, or if they are on the device.
+ * Drawing then keeps this thread busy, so files that are on the device go to the worker first.
  * @param {() => Promise<void>} download
  * @param {Promise<boolean>} onDevice
  */
 export function afterDrawingFetched(download, onDevice) {
-  const began = performance.now();
-  const fetched = Promise.allSettled(texts.values());
-  const done = fetched.then(download);
-  turn = fetched.then(async () => {
-    const wait = performance.now() - began < FAST_LINK_MS ? LONGEST_WAIT_MS : 0;
-    const [ended, waited] = [done.catch(() => {}), new Promise((end) => setTimeout(end, wait))];
-    return (await onDevice) ? ended : Promise.race([ended, waited]);
-  });
+  const done = Promise.allSettled(texts.values()).then(download);
+  turn = onDevice.then((near) => near && done).catch(() => {});
   return done;
 }
 
