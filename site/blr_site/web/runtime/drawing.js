@@ -30,7 +30,7 @@ let turn;
  */
 export function afterDrawingFetched(download, onDevice) {
   const done = Promise.allSettled(texts.values()).then(download);
-  turn = onDevice.then((near) => near && done).catch(() => {});
+  turn = onDevice.then((near) => (near ? done : undefined)).catch(() => {});
   return done;
 }
 
