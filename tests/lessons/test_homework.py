@@ -55,6 +55,12 @@ def test_a_name_sets_the_numbers_for_good(course):
     assert posed(course, "Ada Lovelace")[1][:2] == ["x = (−2, 2, 3)", "y = (−1, 3, 6)"]
 
 
+def test_marking_builds_no_lesson_but_the_homework(course):
+    (course / "draft.md").write_text("# Draft\n\n::: figure no_such_key=1\n:::\n")
+    hand_in(course, "a.json", "Ada")
+    assert mark(course)[0][0]["score"] == "2"
+
+
 def test_the_gradebook_and_the_key(course, capsys):
     hand_in(course, "a.json", "Ada")
     hand_in(course, "sub/a.json", "ADA", option=1)

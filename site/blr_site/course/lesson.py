@@ -46,7 +46,7 @@ class Lesson:
         self._counts = dict.fromkeys(("figure", "exercise", "question"), 0)
         self.ids = {"", "top"}
         self.links: list[tuple[Token, str, str]] = []
-        self.homework = any(_kind(block) == "homework" for block in blocks(source.tokens))
+        self.homework = is_homework(source)
         self._keys: set[str] = set()
         self._anchors: set[str] = set()
         self._figure: Analysis | None = None
@@ -230,6 +230,10 @@ class Lesson:
             yield
         except (*REFUSALS, Undefined) as error:
             raise self.source.mistake(token, str(error)) from None
+
+
+def is_homework(source: Source) -> bool:
+    return any(_kind(block) == "homework" for block in blocks(source.tokens))
 
 
 def check_links(lessons: Sequence[Lesson]) -> None:

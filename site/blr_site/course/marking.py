@@ -16,7 +16,7 @@ from blr_app.teaching.working import Working
 from blr_app.ui.wording import number
 from blr_site.course.folder import Folder
 from blr_site.course.handed_in import Work, read_handed_in
-from blr_site.course.lesson import Lesson, Part
+from blr_site.course.lesson import Lesson, Part, is_homework
 from blr_site.course.source import read
 from blr_site.errors import BuildError
 
@@ -45,15 +45,15 @@ class Paper:
 def homework_in(root: Path, name: str | None) -> Lesson:
     """Return the homework of this name, which may be left out if the course has only one."""
     folder = Folder(root)
-    lessons = (Lesson(read(path), folder) for path in folder.pages)
-    sheets = {lesson.page.removesuffix(".html"): lesson for lesson in lessons if lesson.homework}
+    sources = filter(is_homework, map(read, folder.pages))
+    sheets = {folder.pages[source.path].removesuffix(".html"): source for source in sources}
     if not sheets:
         raise BuildError(f"No lesson in {root} has a ::: homework block.")
     if name is None and len(sheets) == 1:
         (name,) = sheets
     if name not in sheets:
         raise BuildError(f"Give --homework one of {', '.join(sheets)}.")
-    return sheets[name]
+    return Lesson(sheets[name], folder)
 
 
 def mark_folder(
