@@ -59,6 +59,9 @@ def marked(state, step, value):
         (NORMAL, "gram", DESIGN @ DESIGN.T, "ΨΨᵀ where ΨᵀΨ belongs"),
         (ONE_POINT, "log_evidence", "-2.817", "σ² is left out"),
         (ONE_POINT, "log_evidence", "-2.828", "SDs where variances belong"),
+        (ONE_POINT, "log_evidence", "-2.591", "a sign is lost in y − Ψm"),  # 3 − 1 for 3 − (−1).
+        (NORMAL, "mean", MEAN - M, "m is not added back"),
+        (CLASSICAL, "noise_variance", sum((Y - DESIGN @ BEST)[:3] ** 2) / 2, "residual 4 is left"),
         (ONE_POINT, "log_evidence", "24", "the value of the variance of y"),
         (KERNEL_OF_ONE, "predictive_mean", 28 / 20 * 3, "σ² is not added to K"),
         (KERNEL_OF_ONE, "predictive_mean", 24 / 20 * 3, "the kernel lacks its first term"),
@@ -134,6 +137,30 @@ def test_two_common_mistakes_in_the_last_step_are_found_from_three_digits():
     state = "x=0,2&y=1,4&prior_sd=0.5&noise_sd=0.5&at=4"
     verdict = marked(state, "predictive_variance", typed(sd, 3))
     assert "the noise term is missing, and the square root is taken" in verdict.text
+
+
+def test_one_mistake_is_not_named_as_the_cause_if_two_others_give_the_same():
+    # With σ = ½, to divide the squares by σ and forget the ½ is to divide them by 2σ².
+    value = -1.5 * np.log(2 * np.pi * 0.5) - 9 / 0.5
+    text = marked("x=0,1,2&y=1,2,6&probe=1,1&noise_sd=0.5", "log_likelihood", value).text
+    assert "Some possible causes: the SD where the variance belongs, in the constant term;" in text
+    assert "σ where σ² belongs, and the ½ before the squares is missing" in text
+
+
+@pytest.mark.parametrize(("state", "step"), [(NORMAL, "mean"), (ONE_POINT, "log_evidence")])
+def test_reusing_untouched_stages_changes_no_value(state, step, monkeypatch):
+    working = Working(arrive(State.parse(state), None))
+    given = problem_of(working)
+
+    def values():
+        search = Search(given, routes(step, given), working.value(step))
+        pairs = search.pairs(common=2) + search.pairs(common=1)
+        return [pair.value for pair in pairs] + search.rounded(roughly=False)
+
+    reused = values()
+    monkeypatch.setattr(Attempt, "untouched_by", lambda *_: {})
+    assert len(reused) > 500
+    np.testing.assert_equal(reused, values())
 
 
 def test_an_unrelated_answer_is_seldom_given_a_cause_and_never_accepted():

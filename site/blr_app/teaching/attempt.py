@@ -4,6 +4,7 @@ The stages in mistakes/ say what can go wrong in each. A careful attempt at a st
 which earlier stages it rests on, and which mistakes and roundings are open to it.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -49,6 +50,10 @@ class Mistake(NamedTuple):
     stage: Stage | None
 
 
+Change = tuple[str, Stage | None] | str
+"""A mistake, or the name of a number that is rounded."""
+
+
 class Offer(NamedTuple):
     """Whether a mistake is a common one, and how many stages before the last it is made."""
 
@@ -81,6 +86,15 @@ class Attempt:
         self.written: dict[str, Any] = {}
         self.needs: dict[Stage, list[Stage]] = {}
         self._open: list[Stage] = []
+        self._first_hand = len(self.mistakes) <= 1 and not self.rounds and not self.taken
+        self._open_to: defaultdict[Stage, set[Change]] = defaultdict(set)
+
+    def untouched_by(self, changes: Collection[Change]) -> dict[Stage, Array]:
+        """Return the stages that would stay as they are with these mistakes or roundings too.
+
+        Only an attempt with one mistake at most, and no stage taken as it is, can tell.
+        """
+        return {s: v for s, v in self.taken.items() if self._open_to[s].isdisjoint(changes)}
 
     def result(self, stage: Stage) -> Array:
         """Return a stage's value, or NaN where the mistakes leave it without one."""
@@ -100,12 +114,16 @@ class Attempt:
             value = np.asarray(stage.compute(self), dtype=float)
             self.taken[stage] = self.write("", value) if self._open[1:] else value
             self._open.pop()
+        if self._first_hand and self._open:
+            self._open_to[self._open[-1]] |= self._open_to[stage]
         return self.taken[stage]
 
     def write(self, name: str, value: Any) -> Any:
         """Write down a number on the way, which is where rounding can come in."""
         name = f"{self._open[-1].name} {name}"
         self.written[name] = value
+        if self._first_hand:
+            self._open_to[self._open[-1]].add(name)
         return self.rounds[name](value) if name in self.rounds else value
 
     def either(
@@ -113,6 +131,8 @@ class Attempt:
     ) -> Any:
         """Return `right`, unless this attempt makes one of these mistakes."""
         place = None if throughout else self._open[-1]
+        if self._first_hand:
+            self._open_to[self._open[-1]].update((text, place) for text in (*common, *(rare or ())))
         for ways in (common, rare or {}):
             if not self.mistakes:
                 offer = Offer(ways is common, len(self._open) - 1)

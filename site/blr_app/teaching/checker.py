@@ -101,7 +101,8 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
     recipe = _recipe(stage, search.given)
 
     def named(found: Sequence[Outcome], luck: float) -> Verdict:
-        sure = luck <= _DOUBTED
+        rivals = _rivals(answer, found, search) if luck <= _DOUBTED else []
+        found, sure = [*found, *rivals], luck <= _DOUBTED and not rivals
         return _naming(found, [*where * (not wrong.all()), *[recipe] * (not sure)], sure=sure)
 
     found, luck = _matches(answer, right, search.singles, _EXACT)
@@ -131,6 +132,13 @@ def _judge(answer: Answer, search: Search, stage: Stage) -> Verdict:
         return Verdict("wrong", f"{text} Keep five significant digits until the end.")
     seen = observations(answer, right, stage, Attempt(search.given))
     return Verdict("wrong", " ".join(["Not right.", *where, *seen, recipe]))
+
+
+def _rivals(answer: Answer, found: Sequence[Outcome], search: Search) -> list[Outcome]:
+    """Return the pairs of common mistakes that give this answer too, with none of those found."""
+    known = {mistake.text for each in found for mistake in each.mistakes}
+    others = (p for p in search.pairs(common=2) if known.isdisjoint(m.text for m in p.mistakes))
+    return [pair for pair in others if answer.fits(pair.value)]
 
 
 def _recipe(stage: Stage, given: Problem) -> str:
@@ -198,7 +206,9 @@ def _naming(
     found: Sequence[Outcome], more: Sequence[str], start: str = "Not right.", sure: bool = True
 ) -> Verdict:
     """Name the commonest first, and a mistake only once although it could be made in two places."""
-    ranked = sorted(found, key=lambda each: (not each.common, each.mistakes[0].stage is not None))
+    ranked = sorted(
+        found, key=lambda o: (len(o.mistakes), not o.common, o.mistakes[0].stage is not None)
+    )
     named: dict[frozenset[str], str] = {}
     routes = (found[0].route, FROM_KERNEL.get(found[0].route))  # Others only reword the first.
     for each in (each for each in ranked if each.route in routes):
@@ -207,7 +217,7 @@ def _naming(
     names = tuple(named.values())[:_MOST_NAMED]
     one = "This mistake gives" if len(found[0].mistakes) == 1 else "Two mistakes together give"
     lead = f"{one if len(names) == 1 else 'Each of these gives'} your answer"
-    if not sure:
+    if not sure or len(names) < len(named):
         lead = "One possible cause" if len(names) == 1 else "Some possible causes"
     text = f"{lead}: {'; or '.join(names)}."
     return Verdict("mistaken", " ".join([start, text, *more]), names)

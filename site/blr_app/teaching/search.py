@@ -33,6 +33,7 @@ class Search:
     def __init__(self, given: Problem, routes: Sequence[Stage], right: Array) -> None:
         self.given, self.right = given, right
         self.pairs = cache(self._pairs)
+        self._with_one = cache(lambda route, mistake: Attempt(given, [mistake]))
         self._careful = {route: Attempt(given) for route in routes if given.size <= _MOST_WEIGHTS}
         self._careful = {
             route: attempt
@@ -43,17 +44,18 @@ class Search:
     def rounded(self, *, roughly: bool) -> list[Array]:
         """Return what the right method gives when some of the values on the way are rounded."""
         return [
-            Attempt(self.given, rounds=dict.fromkeys(names, rounding)).result(route)
+            Attempt(self.given, (), rounds, careful.untouched_by(rounds)).result(route)
             for route, careful in self._careful.items()
             for rounding in (_ROUGH if roughly else _FINE)
             for names in _choices(_changed_by(rounding, careful), 1 if roughly else 2)
+            for rounds in [dict.fromkeys(names, rounding)]
         ]
 
     @cached_property
     def singles(self) -> list[Outcome]:
         """What each mistake gives, of those that make a difference here."""
         outcomes = (
-            Outcome(Attempt(self.given, [mistake]).result(route), (mistake,), route, *offer)
+            Outcome(self._with_one(route, mistake).result(route), (mistake,), route, *offer)
             for route, careful in self._careful.items()
             for mistake, offer in careful.offered.items()
         )
@@ -74,11 +76,17 @@ class Search:
     def _pairs(self, common: int) -> list[Outcome]:
         """What two mistakes give, of which so many are common ones."""
         return [
-            Outcome(Attempt(self.given, both).result(first.route), both, first.route, False, depth)
+            Outcome(self._with_two(first.route, *both), both, first.route, False, depth)
             for first, second in combinations(self._by_hand, 2)
             if first.route is second.route and first.common + second.common == common
             for both, depth in [(first.mistakes + second.mistakes, first.depth + second.depth)]
         ]
+
+    def _with_two(self, route: Stage, first: Mistake, second: Mistake) -> Array:
+        """Work out again only the stages in which the two mistakes meet."""
+        taken = self._with_one(route, first).untouched_by([second])
+        taken |= self._with_one(route, second).untouched_by([first])
+        return Attempt(self.given, (first, second), taken=taken).result(route)
 
     @property
     def _by_hand(self) -> list[Outcome]:

@@ -1,11 +1,19 @@
 """Inverting, multiplying and squaring, which go wrong in the same ways wherever they are done."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from blr_app.data.dataset import Array
 from blr_app.teaching.attempt import Attempt
+
+_MOST_TO_LEAVE_OUT = 6
+
+
+def droppable(count: int) -> range:
+    """The places in a list, if it is so short that leaving out each can be tried."""
+    return range(count if 1 < count <= _MOST_TO_LEAVE_OUT else 0)
 
 
 def diagonal(matrix: Array) -> Array:
@@ -111,8 +119,14 @@ def sandwiched(hand: Attempt, psi: Array, matrix: Array, name: str) -> Any:
 
 def squared(hand: Attempt, residuals: Array) -> Any:
     """The sum of their squares."""
+    squares = hand.write("squares", residuals**2)
+    total = squares.sum()
+    one_short = {
+        f"the square of residual {i + 1} is left out of the sum": partial(float, total - squares[i])
+        for i in droppable(len(squares))
+    }
     return hand.either(
-        hand.write("squares", residuals**2).sum(),
+        total,
         {
             "the residuals are added without being squared": residuals.sum,
             "the sizes of the residuals are added, and not their squares": abs(residuals).sum,
@@ -122,6 +136,7 @@ def squared(hand: Attempt, residuals: Array) -> Any:
             "the square of a negative residual is left negative": (
                 lambda: residuals @ abs(residuals)
             ),
+            **one_short,
         },
     )
 

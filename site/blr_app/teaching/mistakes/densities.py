@@ -175,7 +175,9 @@ def marginal_cov(hand: Attempt) -> Any:
 )
 def evidence_as_density(hand: Attempt) -> Any:
     _, y = sums.rows(hand)
-    offset, cov = y - hand(marginal_mean), hand(marginal_cov)
+    centre, cov = hand(marginal_mean), hand(marginal_cov)
+    added = {"a sign is lost in y − Ψm, so that the two are added": lambda: y + centre}
+    offset = hand.either(y - centre, {}, added)
     variance = np.linalg.det(cov) ** (1 / len(y))  # With one point, this is its variance.
     squares = offset @ np.linalg.solve(cov, offset) * variance
     if len(y) == 1:

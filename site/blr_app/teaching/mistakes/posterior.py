@@ -135,6 +135,7 @@ def mean(hand: Attempt) -> Any:
             lambda: start + hand(sums.least_squares) - right
         )
     }
+    rare["this is the step from m to μ, and m is not added back"] = lambda: right - start
     return hand.either(right, swapped if hand.given.size == 1 else {}, rare)
 
 

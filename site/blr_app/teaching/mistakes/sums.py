@@ -7,15 +7,13 @@ import numpy as np
 
 from blr_app.data.dataset import Array
 from blr_app.teaching.attempt import Attempt, Way, present, stage
-from blr_app.teaching.mistakes.algebra import diagonal, solved, squared
-
-_MOST_TO_LEAVE_OUT = 6
+from blr_app.teaching.mistakes.algebra import diagonal, droppable, solved, squared
 
 
 def rows(hand: Attempt) -> tuple[Array, Array]:
     """Ψ and y, as they are copied from the question."""
     table, given = present(hand.given.rows), hand.given
-    places = range(given.n) if 1 < given.n <= _MOST_TO_LEAVE_OUT else ()
+    places = droppable(given.n)
     ways = {f"point {i + 1} is left out": partial(np.delete, table, i, 0) for i in places}
     if given.line:
         ones, x, y = table.T
