@@ -163,3 +163,16 @@ def test_a_random_walk_through_the_page_leaves_no_plot_blank(page, site_url):
     assert len(states) > 1.5 * len(TABS)
     figure.go("").set(hide=list(LAYERS))
     assert figure.element.evaluate(_BLANK) == ["data"]  # So the check can tell.
+
+
+def test_check_says_that_it_is_working_until_the_verdict_comes(page, site_url):
+    figure = Explorer.open(page, site_url, "x=0,1,2&y=1,3,4&views=exercise")
+    sign = "(button) => getComputedStyle(button, '::after').content"
+    meanwhile = figure.element.locator("#exercise-answer").evaluate(f"""(box) => {{
+      box.value = "7.77, 1.234";
+      box.dispatchEvent(new Event("change", {{ bubbles: true }}));
+      return ({sign})(box.nextElementSibling);
+    }}""")
+    assert "Wait" in meanwhile
+    expect(figure.element.locator(".verdict")).to_be_visible()
+    assert figure.settle().role("button", "Check").evaluate(sign) == "none"

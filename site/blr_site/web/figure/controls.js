@@ -121,7 +121,9 @@ export class Controls {
       if (this.#touched.get(control) !== sent) return;
       return refusal ? pointAt(control, refusal) : this.#settle([control]);
     }
+    control.classList.add("sent");
     const agreed = await this.send({ ...control.dataset, value });
+    control.classList.remove("sent");
     if (this.#touched.get(control) !== sent) return;
     // A mistyped value stays in its box for mending, until the focus leaves.
     if (!agreed && control.matches("[type=text]:focus, textarea:focus")) {
