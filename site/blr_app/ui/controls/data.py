@@ -1,14 +1,10 @@
 """The controls that choose the data and their columns."""
 
-from dataclasses import replace
-from typing import Any
-
 from blr_app.analysis import Analysis
 from blr_app.data import roles
 from blr_app.data.scenarios import SCENARIOS
 from blr_app.data.store import has_table, is_own_table, table_name, table_of
 from blr_app.state import KEYS
-from blr_app.state.keys import Key
 from blr_app.ui.controls.forms import (
     Control,
     Maker,
@@ -35,8 +31,9 @@ def _scenario(analysis: Analysis) -> Control:
     return Control(KEYS["scenario"], "menu", options=tuple(options))
 
 
-def _columns(name: str, key: Key[Any]) -> Maker:
-    """The columns that can fill a role. `input` is a menu for a model that has only one."""
+def _columns(name: str) -> Maker:
+    """The columns that can fill a role: "target" or "inputs"."""
+    key = KEYS[name]
 
     def make(analysis: Analysis) -> Control:
         state, data = analysis.state, analysis.data
@@ -48,21 +45,14 @@ def _columns(name: str, key: Key[Any]) -> Maker:
         names = [each for each in names if name == "target" or each != state.target]
         if name == "inputs":
             return Control(key, "checks", checks=tuple((n, n, n in used) for n in names))
-        changed = "target" if name == "target" else "inputs"
-        return Control(
-            key, "menu", options=tuple(Option(n, {changed: n}, n in used) for n in names)
-        )
+        return Control(key, "menu", options=tuple(Option(n, {name: n}, n in used) for n in names))
 
     return make
 
 
-_INPUT: Key[Any] = replace(KEYS["inputs"], label="Input", help="The column to predict from.")
-_INPUT.name = "input"
-
 CONTROLS: dict[str, Maker] = {
     "scenario": _scenario,
-    "target": _columns("target", KEYS["target"]),
-    "inputs": _columns("inputs", KEYS["inputs"]),
-    "input": _columns("input", _INPUT),
+    "target": _columns("target"),
+    "inputs": _columns("inputs"),
     "n": _n,
 }

@@ -7,6 +7,7 @@ from blr_app.analysis import Analysis
 from blr_app.state import KEYS
 from blr_app.ui.controls.forms import Control, Maker, Option, of_boxes
 from blr_app.ui.controls.picture import case_boxes
+from blr_app.ui.controls.prior import relabelled
 from blr_app.ui.wording import boxed
 
 if TYPE_CHECKING:
@@ -50,8 +51,7 @@ def _number(name: str) -> Maker:
     return make
 
 
-_CASE = replace(KEYS["at"], label="The case")
-_CASE.name = "at"
+_CASE = relabelled("at", "The case")
 
 CONTROLS: dict[str, Maker] = {
     "ask": _ask,
