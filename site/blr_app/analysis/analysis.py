@@ -53,7 +53,7 @@ class Analysis:
         self._fits: list[blr.Fit] = previous._fits if previous else []
         self.finished: dict[str, tuple[object, object]] = previous.finished if previous else {}
         """Slow work that a view and an export share: by name, what it rests on and its result."""
-        self.table_defaults = defaults.are_a_tables(state, self.data.target.name) or (
+        self.table_defaults = defaults.table_defaults_hold(state, self.data.target.name) or (
             defaults.may_be_contradicted(state, self.data) and self._contradicted(model)
         )
         chosen = (

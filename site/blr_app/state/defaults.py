@@ -28,7 +28,7 @@ def of_error_bars(state: State) -> dict[str, object]:
     return {"errors": name, "noise": "known", "noise_sd": 1.0} if name else {}
 
 
-def are_a_tables(state: State, target: str) -> bool:
+def table_defaults_hold(state: State, target: str) -> bool:
     """Tell whether a table's defaults hold, as far as can be told without a fit."""
     if state.defaults:
         return state.defaults == "table"

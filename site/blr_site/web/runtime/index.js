@@ -24,7 +24,7 @@ export const pyodide = { call, watch, onCrash, table: async () => null, aside: (
 /** @type {Set<(progress: Progress) => void>} */
 const watchers = new Set();
 /** @type {Set<(error: Error) => void>} */
-const mourners = new Set();
+const crashListeners = new Set();
 /** @type {Session | undefined} */
 let session;
 /** @type {Progress | undefined} */
@@ -47,7 +47,7 @@ function call(request, payload, onProgress) {
     },
     onEnd(error, wasRunning) {
       session = latest = undefined;
-      if (wasRunning) for (const mourner of [...mourners]) mourner(error);
+      if (wasRunning) for (const listener of [...crashListeners]) listener(error);
     },
   });
   return makeWayFor(session.call(request, payload, onProgress));
@@ -70,6 +70,6 @@ export function watch(listener) {
  * @returns {() => void} stops listening
  */
 function onCrash(listener) {
-  mourners.add(listener);
-  return () => mourners.delete(listener);
+  crashListeners.add(listener);
+  return () => crashListeners.delete(listener);
 }
