@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from blr_core.inference.fit import Fit
 
 _WILD = 1e-5  # A tail probability so small that chance is no explanation.
-# With many rows any σ is refuted. These ratios of SDs are those that matter to an interval.
+# With many rows any σ is refuted. Only a ratio s/σ beyond these matters to an interval.
 _TOO_WIDE, _TOO_TIGHT = 1.5, 0.1
 
 

@@ -61,7 +61,7 @@ class Belief:
         return self.update(summarize(self.basis, x, y))
 
     def update(self, summary: Summary) -> Belief:
-        """Return the belief after seeing the summarised data, at a cost that is free of N."""
+        """Return the belief after seeing the summarised data, at the same cost for any N."""
         if summary.basis != self.basis:
             raise ValueError(f"summary has the basis {summary.basis}, but needs {self.basis}.")
         if summary.n == 0 and (self.inputs is not None or summary.inputs == 1):

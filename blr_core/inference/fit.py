@@ -46,7 +46,7 @@ class Fit:
     """Results are in the data's own units. Only `prior` and `posterior` are on working weights.
 
     Only the first `seen` rows count, though the terms learn their centres and levels from all.
-    From `like`, an earlier fit, it takes over the rows' summary if that still holds.
+    If `like` is a fit of the same rows and terms, its summary of those rows is reused.
     """
 
     def __init__(
@@ -209,7 +209,7 @@ class Fit:
 
     @property
     def row_weights(self) -> Array:
-        """How much each row counts: 1, but that heavy tails give an outlier nearly 0."""
+        """How much each row counts: 1 with normal noise, nearly 0 for a heavy-tailed outlier."""
         found = self.posterior
         return np.ones(self.n) if isinstance(found, Belief) else found.row_weights
 

@@ -178,6 +178,6 @@ def reweighted(
 
 
 def worst(unevenness: Array, most: int) -> Indices:
-    """Return the rows whose measure passes 1, and no more than `most`, since each costs a fit."""
+    """Return the most uneven rows of those above 1: `most` at most, since each costs a fit."""
     rows = np.flatnonzero(unevenness > 1)
     return rows[(-unevenness[rows]).argsort(kind="stable")[:most]]

@@ -20,7 +20,7 @@ from blr_core.numerics.quadrature import Grid, Indices
 
 
 class StatedPosterior(MixedPosterior):
-    """It is made from the rows' summary alone, so its cost is free of N."""
+    """It is made from the rows' summary alone, so its cost does not depend on N."""
 
     @cached_property
     def directions(self) -> Directions:

@@ -23,7 +23,8 @@ DRAWS = 2000
 class Coding(NamedTuple):
     """All that the columns of Ψ depend on, besides the rows.
 
-    Redundant columns are set aside, but for those with `stated` priors. None means that all have.
+    A redundant column is set aside unless `stated` names a prior for it. `stated` is None under
+    a conjugate prior that is not flat, which keeps every column.
     """
 
     formula: Formula

@@ -1,6 +1,7 @@
 """What the page can ask for. An action returns changes to the state; a query returns a value.
 
-The actions of boxes have names that start with "type", and are refused in their labels' words.
+An action whose name starts with "type" comes from a text box. If its value is refused, the message
+names the box by its label, and not by its key.
 """
 
 from blr_app.actions import (

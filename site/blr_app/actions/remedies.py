@@ -8,7 +8,7 @@ from blr_app.state.transition import advance
 
 
 def _remedy(analysis: Analysis, request: Request) -> Changes:
-    from blr_app.analysis.remedies import replaced  # Its modules wait for the second bundle.
+    from blr_app.analysis.remedies import replaced  # A first visit has no need of it.
 
     changes = json.loads(request["json"])
     before = replaced(analysis.state, advance(analysis, changes).state)

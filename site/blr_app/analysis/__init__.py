@@ -1,4 +1,4 @@
-"""What follows from a state: the data, the model and its beliefs. All statistics happen here."""
+"""What follows from a state: its rows, its model, and the fit that `blr_core` makes of them."""
 
 from blr_app.analysis.analysis import Analysis
 from blr_app.notes import Note, Undefined

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 
 class Analysis:
-    """`state` reads as it does with the app's own choices filled in.
+    """`state` is the given state, with the app's own choices for the keys that it leaves open.
 
-    From `previous` it takes over the rows and their summary, as long as the source and the model
-    that they came from are equal. So a slider never touches N rows.
+    The rows are reduced once to a small matrix, which is reused from `previous` until the data or
+    the terms change. So a slider never touches N rows.
     """
 
     def __init__(self, state: State, previous: "Analysis | None" = None) -> None:

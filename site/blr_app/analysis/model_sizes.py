@@ -84,7 +84,7 @@ def values(state: State) -> tuple[int, ...]:
 
 
 def family(analysis: Analysis) -> tuple[object, ...]:
-    """Return a value that is equal for models that differ in size alone."""
+    """Return a key that is equal for models that differ only in their degree or count."""
     state = analysis.state
     if state.formula and (not _shown(state) or analysis.data.discrete[state.effect]):
         raise Undefined("The input on the data plot's x axis has no one degree or count to vary.")

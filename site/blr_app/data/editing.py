@@ -143,7 +143,7 @@ def _counted(analysis: Analysis, rows: Array, end: int) -> Changes:
 
 
 def _typed(analysis: Analysis, rows: Array, end: int) -> Changes:
-    """Other data drop the keys that belong to the old; an edit gives them again."""
+    """Return the rows as typed points. New data would drop the old data's keys, so repeat them."""
     state, data, bars = analysis.state, analysis.data, has_bars(analysis)
     whole = np.flatnonzero(np.isfinite(rows[:, :-1]).all(axis=1))  # A link cannot hold a gap.
     rows, end = rows[whole], int(np.searchsorted(whole, end))

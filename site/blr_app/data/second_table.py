@@ -17,7 +17,7 @@ _TYPED = Column("", "number", np.empty(0))
 def read_second(
     content: bytes, reading: State, fitted: State, inputs: Inputs, written: bool = False
 ) -> tuple[Table, list[str]]:
-    """Return the table, and remarks on columns that took the format of their fitted twins.
+    """Return the table, and remarks on columns that took the format they were fitted in.
 
     `reading` holds what the user has said about this file, which comes before all else.
     """
@@ -69,7 +69,7 @@ def _is_numbered(fitted: State, name: str) -> bool:
 
 
 def _follows(new: Column, twin: Column) -> bool:
-    """Whether the new column leaves open something that its twin's format settles."""
+    """Whether the fitted column's format settles a doubt about how to read the new one."""
     if new.format in ("clock", "hours") and twin.format == "minutes":
         return True
     if new.format == "clock" and twin.format == "hours":

@@ -44,7 +44,7 @@ def named_by(formula: blr.Formula, data: blr.Rows) -> dict[str, object]:
 
 
 def mended(state: State, old: State, formula: blr.Formula, changes: Changes) -> State:
-    """Let go of the columns that a change has spoilt, unless the change itself names them."""
+    """Drop the columns that a change makes unusable, unless the change itself names them."""
     reread = has_table(state) and any(key in changes for key in READING_KEYS)
     if reread and old.pick(READING_KEYS) != state.pick(READING_KEYS):
         kept = _still_there(state, formula)

@@ -1,4 +1,4 @@
-"""Keys that count a model's inputs or their levels follow them by name when the model changes."""
+"""When the model changes, keys that number its inputs or levels keep to the same ones by name."""
 
 from contextlib import suppress
 

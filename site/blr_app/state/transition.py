@@ -131,7 +131,7 @@ def _carried_over(after: Analysis, now: Analysis, changes: Changes) -> Analysis:
 
 
 def _outdated(now: Analysis, after: Analysis) -> list[str]:
-    """Return the keys that are in the old target's units. Some do not mind its logarithm."""
+    """Return the keys in the old target's units. Fewer are lost if it only gains or loses a log."""
     keys = ["y_range", "weight_range", "probe"]
     if after.data.target.column != now.data.target.column:
         return [*keys, "threshold", "reading", "candidates"]
@@ -139,7 +139,7 @@ def _outdated(now: Analysis, after: Analysis) -> list[str]:
 
 
 def _owners(analysis: Analysis) -> tuple[str, str]:
-    """Name what the prior, and what the noise, is measured in the units of."""
+    """Name what gives the prior its units, and what gives the noise its units."""
     target, errors = analysis.data.target.name, analysis.model.errors
     return target, f"{target} with error bars {errors}" if errors else target
 

@@ -136,7 +136,7 @@ class Chart:
         return name not in self._hidden
 
     def points(self, name: str, label: str, x: ArrayLike, y: ArrayLike, style: Style) -> None:
-        """Under a drag, those of a crowd that move leave the upper canvas, which can then rest."""
+        """Under a drag, the few of many points that move are drawn apart, to repaint only those."""
         across, up, mark = self._x(x), self._y(y), self._marks.get((name, style))
         crowd = mark and style.on_top and len(mark.columns["x"]) == len(across) > _CROWD
         if mark and crowd and self.dragging and self.listings is None:

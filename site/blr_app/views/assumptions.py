@@ -66,7 +66,7 @@ def _remedy(analysis: Analysis, found: Examination | None) -> Note | None:
     name = analysis.state.assumption
     if not found or found.findings[name].outcome not in ("broken", "doubtful"):
         return None
-    from blr_app.analysis.remedies import REMEDIES  # Its modules wait for the second bundle.
+    from blr_app.analysis.remedies import REMEDIES  # A first visit has no need of it.
 
     return REMEDIES[name](analysis)
 

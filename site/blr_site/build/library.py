@@ -10,7 +10,7 @@ from blr_site.build.cache import cached
 from blr_site.pyodide.archive import Files, pack
 from blr_site.pyodide.paths import PACKAGES, STANDARD
 
-# What no use of the app can reach. All other code is shipped, if only in the second bundle.
+# What no use of the app can reach. All other code is shipped, if only in a later bundle.
 _UNREACHABLE = re.compile(
     r"""
     (.*/)?(tests?|testing|_pyinstaller|__main__\.py)(/|$) | .*(_tests|_simd)\.cpython | .*-linux-gnu

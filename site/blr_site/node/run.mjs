@@ -1,4 +1,4 @@
-/** Run Python code in a fresh Pyodide: node run.mjs JOB, where JOB is JSON from pyodide.py. */
+/** Run Python code in a fresh Pyodide: node run.mjs JOB, where JOB is JSON from build/tools.py. */
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";

@@ -28,7 +28,7 @@ def _where(analysis: Analysis) -> Control:
 
 
 def _errors(analysis: Analysis) -> Control:
-    """No error bar is negative."""
+    """A menu of the columns that could be error bars: those with no negative number."""
     state, now = analysis.state, analysis.model.errors
     if not has_table(state):
         return Control(KEYS["errors"], "reading", "typed in the Table view" if now else "none")
