@@ -42,7 +42,7 @@ class Check:
     @property
     def too_few(self) -> bool:
         """Whether the test was not made for lack of points."""
-        return self.reason is _TOO_FEW
+        return self.reason == _TOO_FEW
 
 
 @dataclass(frozen=True, eq=False)

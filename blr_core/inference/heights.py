@@ -1,4 +1,4 @@
-"""A density over one or two weights that has no ellipses for contours, held as a function."""
+"""Where a density reaches given heights: over one or two weights, and along a prediction."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from blr_core.arguments import Array
-from blr_core.inference.distributions import Joint
+from blr_core.inference.distributions import Joint, Pointwise
 
 _WORK = 60_000  # About how many terms a grid should sum in all.
 
@@ -56,3 +56,15 @@ class Heights:
         step = -np.linalg.lstsq(2 * found[size + 1 :].reshape(size, size), found[1 : size + 1])[0]
         top: Array = centre + self.near.root @ np.clip(step, u.min(axis=0), u.max(axis=0))
         return top
+
+
+def density_bands(prediction: Pointwise, shares: Array) -> tuple[Array, Array]:
+    """Return (lows, highs): at each x, where the density passes each share of the highest peak."""
+    if type(prediction) is not Pointwise:
+        from blr_core.inference import mixed_predictions
+
+        return mixed_predictions.density_bands(prediction, shares)
+    scale, dof = prediction.scale, prediction.dof
+    drop = -2 * np.log(np.minimum(shares[:, None] * scale / scale.min(), 1))
+    reach = scale * np.sqrt(drop if dof is None else dof * np.expm1(drop / (dof + 1)))
+    return prediction.mean - reach, prediction.mean + reach

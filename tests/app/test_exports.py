@@ -163,3 +163,22 @@ def test_a_small_table_becomes_typed_points_with_the_same_fit(app, logs):
     assert after["terms"] == before["terms"]
     assert_allclose(after["intervals"], before["intervals"])
     assert_allclose(after["prediction"]["mean"], before["prediction"]["mean"])
+
+
+def test_a_second_table_gets_no_number_for_a_case_that_the_data_cannot_support(app):
+    table = text_of(a="ppppqqq", b="uuvvuuu", y=[1, 1.2, 2, 2.3, 5, 5.4, 5.1])
+    app.load(table, formula="y ~ a * b")
+    empty, seen = app.rows("new_predictions", b"a,b\nq,v\np,u\n")
+    assert empty["predicted y"] == "" and "set aside" in empty["note"]
+    assert float(seen["predicted y"]) == pytest.approx(1.1)
+    assert "Predicted 1 of 2" in app.remark
+
+
+@pytest.mark.parametrize("count", [1, 2100])
+def test_nor_for_a_row_where_a_term_has_no_value(app, count):
+    app.load(text_of(a=A, y=Y), formula="y ~ sqrt(a)")
+    first, *rest = app.rows("new_predictions", b"a,k\n-1,1\n" + b"4,2\n" * count)
+    assert first["predicted y"] == "" and "undefined" in first["note"]
+    expected = np.polyval(np.polyfit(np.sqrt(A), Y, 1), 2)
+    assert float(rest[-1]["predicted y"]) == pytest.approx(expected)
+    assert f"Predicted {count:,} of {count + 1:,}" in app.remark

@@ -187,3 +187,16 @@ def test_a_guess_is_not_exported(app, what):
 def test_an_answers_effect_shows_although_another_column_is_held_in_the_same_rows(app):
     app.load(text_of(a=["<2", *A[1:]], y=["<3", *Y[1:]]))
     assert f"a: {np.polyfit([1, *A[1:]], [3, *Y[1:]], 1)[0]:.3g} (" in app.html()
+
+
+def test_the_columns_view_names_the_chosen_reference(app):
+    app.load(text_of(kind="ppqqrr", y=[1, 2, 4, 5, 7, 9]), formula='y ~ C(kind, "q")')
+    app.set(tab="columns")
+    assert "against q" in app.html() and "against p" not in app.html()
+
+
+def test_an_answers_effect_is_that_of_its_own_column_and_not_of_one_named_like_it(app):
+    table = text_of(age_gap=B, age=["<1", *A[1:]], y=Y)
+    app.load(table, formula="y ~ age_gap + age")
+    slope = np.linalg.lstsq(np.column_stack([np.ones(7), B[1:], A[1:]]), Y[1:])[0][2]
+    assert f"age: {slope:.3g}" in app.html() and "age_gap: " not in app.html()

@@ -10,23 +10,14 @@ from blr_app.analysis.analysis import Analysis
 from blr_app.analysis.axis_ranges import Span
 from blr_app.analysis.section import plug_in
 from blr_app.data.dataset import Array
+from blr_core.inference.heights import density_bands
 
 _SHADES = (np.arange(10) + 0.3) / 10
 
 
-def density_bands(prediction: blr.Pointwise) -> tuple[Array, Array]:
-    """Return, for evenly spaced densities, the band within which each is reached: (lows, highs).
-
-    The levels are the same at every x, so the shade fades where the prediction is vague.
-    """
-    if type(prediction) is not blr.Pointwise:
-        from blr_core.inference import mixed_predictions
-
-        return mixed_predictions.density_bands(prediction, _SHADES)
-    scale, dof = prediction.scale, prediction.dof
-    drop = -2 * np.log(np.minimum(_SHADES[:, None] * scale / scale.min(), 1))
-    reach = scale * np.sqrt(drop if dof is None else dof * np.expm1(drop / (dof + 1)))
-    return prediction.mean - reach, prediction.mean + reach
+def shades(prediction: blr.Pointwise) -> tuple[Array, Array]:
+    """Return the bands at evenly spaced densities. They fade where the prediction is vague."""
+    return density_bands(prediction, _SHADES)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,8 @@ from blr_core.model.rows import NEW_GROUP
 from blr_tables.table import Column, Table
 
 _EXTRAPOLATED = "extrapolation"
+_UNDEFINED = "no prediction: the model's terms are undefined or too large here"
+_UNSUPPORTED = "no prediction: it needs a weight that is set aside"
 _HARMLESS = re.compile(r"[-+]?[$€£]?[\d.,:]*([eE][-+]?\d+)? ?[%€]?")
 _PLAIN = re.compile(r"-?\d+(\.\d*)?", re.ASCII)
 
@@ -64,14 +66,19 @@ def _written(
     for block in blocks(rows, len(shown) + analysis.design.size + 8):
         pairs = zip(analysis.data.inputs, inputs, strict=True)
         x = np.column_stack([_as_modelled(v, column, block) for v, column in pairs])
-        usable = np.asarray(np.isfinite(x).all(axis=1))
-        x = np.where(usable[:, None], x, analysis.at)
+        known = np.asarray(np.isfinite(x).all(axis=1))
+        defined = known & analysis.design.defined(np.where(known[:, None], x, analysis.at))
+        x = np.where(defined[:, None], x, analysis.at)
+        usable = defined & ~analysis.fit.regression.unsupported(x)
         predicted, flags = (
             _predicted(analysis, x, _bars(analysis, table, block)),
             _flags(analysis, x),
         )
         for row in np.flatnonzero(~usable):
-            flags[row] = _reason(analysis, inputs, block.start + row)
+            if known[row]:
+                flags[row] = _UNSUPPORTED if defined[row] else _UNDEFINED
+            else:
+                flags[row] = _reason(analysis, inputs, block.start + row)
         failed += int((~usable).sum())
         extrapolated += flags.count(_EXTRAPOLATED)
         cells = [_cells(table, each, block, each in used) for each in shown]

@@ -299,9 +299,7 @@ class Keys:
     at = Key[Numbers | None](
         PER_WEIGHT, None, "Predict at", "One number for each input; for text, its level from 0."
     )
-    ask = Key(
-        choice(QUESTIONS), "difference", "Question", "What the Ask view asks about the case `at`."
-    )
+    ask = Key(choice(QUESTIONS), "difference", "Question", "What is asked about the case `at`.")
     versus = Key[Numbers | None](
         PER_WEIGHT, None, "Compared with", "The second case of a difference, given as `at` is."
     )

@@ -94,7 +94,8 @@ def _comparison(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
         charts.insert(
             0, _evidences(canvas.chart("rival_evidence"), analysis, scores, best["evidence"])
         )
-    return variables | {"best": best, "charts": charts}
+    some_undefined = any(math.isnan(score.left_out) for score in scores)
+    return variables | {"best": best, "charts": charts, "some_undefined": some_undefined}
 
 
 def _least(scores: list[Score], values: list[float], relative: bool = False) -> list[Score]:

@@ -40,8 +40,9 @@ def _effect(analysis: Analysis, column: str) -> str:
     found = results(analysis)
     if found["mean"] is None:
         return "no fit"
-    terms = found["terms"]
-    j = next((j for j, term in enumerate(terms) if term.startswith(column)), None)
-    j = min(int(analysis.state.intercept), len(terms) - 1) if j is None else j
+    terms, design = found["terms"], analysis.design
+    made_of = [[design.blocks[n].factor.source.columns for n, _ in p] for p in design.products]
+    own = (j for j, sources in enumerate(made_of) if any(column in each for each in sources))
+    j = next(own, min(int(design.intercept), len(terms) - 1))
     mean, (low, high) = number(found["mean"][j], 3), (number(v, 3) for v in found["intervals"][j])
     return f"{terms[j]}: {mean} ({low} to {high}), from {counted(found['n'], 'row')}"

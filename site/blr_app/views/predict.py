@@ -5,7 +5,7 @@ import numpy as np
 import blr_core as blr
 from blr_app.analysis import Analysis, needs, section
 from blr_app.analysis.axis_ranges import around
-from blr_app.analysis.forecast import Forecast, density_bands
+from blr_app.analysis.forecast import Forecast, shades
 from blr_app.ui.canvas import Canvas
 from blr_app.ui.chart import Axis, Chart
 from blr_app.ui.style import Style
@@ -42,10 +42,10 @@ def draw(analysis: Analysis, canvas: Canvas) -> dict[str, object]:
 def _surface(chart: Chart, analysis: Analysis) -> Chart:
     text = "The density of a new observation at each input, as the strength of a shade."
     across, level = data_axes(chart, analysis, text), analysis.state.level
-    low, high = density_bands(across.prediction)
+    low, high = shades(across.prediction)
     outline = np.concatenate([across.x, across.x[::-1]])
-    shades = list(np.hstack([low, high[:, ::-1]]))
-    chart.shapes("density", "Density", [outline] * len(shades), shades, Style("prediction", 0.11))
+    bands = list(np.hstack([low, high[:, ::-1]]))
+    chart.shapes("density", "Density", [outline] * len(bands), bands, Style("prediction", 0.11))
     edge = Style("prediction", width=1.2)
     chart.lines(
         "interval", f"{percent(level)} band", across.x, across.prediction.interval(level), edge
