@@ -11,7 +11,7 @@ from scipy import integrate, stats
 
 import blr_app
 import blr_core as blr
-from blr_app.analysis.forecast import Forecast, density_bands
+from blr_app.analysis.forecast import Forecast, shades
 from tests.app.driver import Driver
 from tests.textbook import SDS, Posterior, distances, powers, vertices
 
@@ -197,7 +197,7 @@ def test_the_weights_share_is_of_the_predictive_variance():
 
 def test_a_shade_of_the_predictive_density_ends_at_one_height_for_every_x():
     mean, scale = np.array([1.0, -2.0]), np.array([0.5, 0.51])
-    heights = stats.t(4, mean, scale).pdf(density_bands(blr.Pointwise(mean, scale, 4))[1])
+    heights = stats.t(4, mean, scale).pdf(shades(blr.Pointwise(mean, scale, 4))[1])
     assert_allclose(heights[:, 0], heights[:, 1])
     assert_allclose(np.diff(heights[:, 0]), stats.t(4, scale=0.5).pdf(0) / 10)
 

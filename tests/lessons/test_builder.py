@@ -47,7 +47,8 @@ def test_the_example_in_the_docs_builds_with_numbers_from_its_table(tmp_path):
 
 def test_the_docs_list_every_name_that_an_author_can_use():
     for page, names in (
-        (DOCS, {*QUANTITIES, *PLOTS} - {*STEPS}),
+        (DOCS, {*QUANTITIES} - {*STEPS}),
+        (DOCS.with_name("embedding.md"), {*PLOTS}),
         (DOCS.with_name("working.md"), {*STEPS}),
     ):
         assert names <= set(re.findall(r"`(\w+)", page.read_text("utf-8")))
